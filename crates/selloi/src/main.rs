@@ -1,1 +1,25 @@
-fn main() {}
+//! The `selloi` command line.
+
+mod commands;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A self-hosted judge for programming classes.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// The exit code for wrong usage and for errors of ours. 1 is kept for a verdict other than correct.
+const FAILURE: u8 = 2;
+
+fn main() -> ExitCode {
+    Cli::parse().command.run().unwrap_or_else(|error| {
+        eprintln!("{} {error:#}", console::style("error:").for_stderr().red().bold());
+        ExitCode::from(FAILURE)
+    })
+}
