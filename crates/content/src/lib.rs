@@ -1,1 +1,19 @@
+//! Dodona's exercise repositories: configuration, files, descriptions and versioned bundles.
 
+mod archives;
+mod bundle;
+mod config;
+mod diagnostic;
+mod exercise;
+mod handler;
+mod repository;
+mod scan;
+
+pub use archives::{Archives, Bundles, FolderArchives};
+pub use bundle::{Bundle, Version};
+pub use config::{Config, Evaluation, Kind, merge, read_config};
+pub use diagnostic::{Diagnostic, read_text};
+pub use exercise::Exercise;
+pub use handler::Handler;
+pub use repository::File;
+pub use scan::{Scan, ScanOptions, scan, scan_with};
