@@ -1,1 +1,42 @@
+//! All of Selloi's SQL, written once for SQLite and PostgreSQL.
+//!
+//! Queries keep to what both databases share: `$1` parameters, `BIGINT` for every number, flag
+//! and time (see [`Flag`] and [`Time`]), and `CAST(SUM(..) AS BIGINT)`. Reads use the pool of
+//! readers. Writes happen only in a transaction from `Store::begin`, or, on the way of a
+//! submission, as a `Change` that shares its commit with others.
 
+mod columns;
+mod courses;
+mod database;
+mod error;
+mod exercises;
+mod group_commit;
+mod hand_in;
+mod hub;
+mod judgements;
+mod migrate;
+mod mirror;
+mod notices;
+mod people;
+mod queue;
+mod rejudge;
+mod repositories;
+mod secrets;
+mod submissions;
+mod watch;
+
+pub use columns::{Flag, Time};
+pub use courses::*;
+pub use database::{Location, Store};
+pub use error::{Error, Result};
+pub use exercises::*;
+pub use hand_in::{HandIn, MAX_CODE_BYTES, QueueLimits, Refusal};
+pub use hub::{Activity, Reporter};
+pub use judgements::{Judgement, Recorded, Verdict};
+pub use people::*;
+pub use queue::{Appetite, Job, MAX_TRIES};
+pub use rejudge::{Rejudge, RejudgeChange, Scope};
+pub use repositories::*;
+pub use secrets::{digest, new_secret};
+pub use submissions::Submission;
+pub use watch::{Event, Watch};
