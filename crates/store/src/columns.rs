@@ -45,7 +45,9 @@ macro_rules! stored_as {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(pub Timestamp);
 
-stored_as!(Time, i64, |time| Ok(time.0.as_microsecond()), |micros| Ok(Time(Timestamp::from_microsecond(micros)?)));
+stored_as!(Time, i64, |time| Ok(time.0.as_microsecond()), |micros| Ok(Time(Timestamp::from_microsecond(
+    micros
+)?)));
 
 impl Time {
     pub fn now() -> Self {

@@ -15,6 +15,9 @@ pub struct Course {
 
 impl Store {
     pub async fn course(&self, id: i64) -> Result<Option<Course>> {
-        Ok(sqlx::query_as("SELECT * FROM courses WHERE id = $1").bind(id).fetch_optional(&self.readers).await?)
+        Ok(sqlx::query_as("SELECT * FROM courses WHERE id = $1")
+            .bind(id)
+            .fetch_optional(&self.readers)
+            .await?)
     }
 }

@@ -96,7 +96,10 @@ pub struct Store {
 impl Store {
     /// Makes the database's tables, or brings them up to date.
     pub async fn open(location: &Location) -> Result<Self> {
-        let failed = |cause: &dyn fmt::Display| Error::Open { location: location.to_string(), cause: cause.to_string() };
+        let failed = |cause: &dyn fmt::Display| Error::Open {
+            location: location.to_string(),
+            cause: cause.to_string(),
+        };
         let (readers, writers) = connect(location).await.map_err(|error| failed(&error))?;
         migrate::run(&writers).await?;
 
@@ -146,14 +149,16 @@ async fn connect(location: &Location) -> sqlx::Result<(AnyPool, Writers)> {
         Location::Sqlite(file) => {
             let file = std::path::absolute(file)?;
             let url = SqliteConnectOptions::new().filename(file).create_if_missing(true).to_url_lossy();
-            let writing = "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16000";
+            let writing =
+                "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -16000";
             let pool = open_pool(&url, 1, writing).await?;
             let readers = open_pool(&url, 6, "PRAGMA query_only = ON; PRAGMA cache_size = -8000").await?;
             Ok((readers, Writers { pool, dialect: Dialect::Sqlite }))
         }
         Location::Postgres(url) => {
             // A process that freezes inside a transaction must not hold its locks for ever.
-            let writing = "SET idle_in_transaction_session_timeout = '10s'; SET client_min_messages = warning";
+            let writing =
+                "SET idle_in_transaction_session_timeout = '10s'; SET client_min_messages = warning";
             let pool = open_pool(url, 5, writing).await?;
             let readers = open_pool(url, 6, "SET default_transaction_read_only = on; SET jit = off").await?;
             Ok((readers, Writers { pool, dialect: Dialect::Postgres }))

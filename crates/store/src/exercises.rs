@@ -32,11 +32,8 @@ pub struct Exercise {
 pub struct Version {
     pub id: i64,
     pub exercise_id: i64,
-    pub fingerprint: String,
-    /// Names the copy of the repository that holds the files.
+    /// The hash of the archive that holds the files. Empty if the exercise has never opened.
     pub bundle: String,
-    /// The exercise's folder in that copy.
-    pub path: String,
     pub judge: String,
     /// The default language, or empty.
     pub language: String,
@@ -52,12 +49,17 @@ pub struct Version {
 
 impl Store {
     pub async fn exercise(&self, id: i64) -> Result<Option<Exercise>> {
-        Ok(sqlx::query_as("SELECT * FROM exercises WHERE id = $1").bind(id).fetch_optional(&self.readers).await?)
+        Ok(sqlx::query_as("SELECT * FROM exercises WHERE id = $1")
+            .bind(id)
+            .fetch_optional(&self.readers)
+            .await?)
     }
 
-    /// Those that have not been removed, by path.
+    /// Those that have not been removed, in their published order.
     pub async fn exercises_of_repository(&self, repository_id: i64) -> Result<Vec<Exercise>> {
-        let query = sqlx::query_as("SELECT * FROM exercises WHERE repository_id = $1 AND removed = 0 ORDER BY path");
+        let query = sqlx::query_as(
+            "SELECT * FROM exercises WHERE repository_id = $1 AND removed = 0 ORDER BY position",
+        );
         Ok(query.bind(repository_id).fetch_all(&self.readers).await?)
     }
 

@@ -47,7 +47,8 @@ impl<T> From<Unsure<T>> for Error {
 
 trait Pending: Send {
     fn durable(&self) -> bool;
-    fn apply<'a>(&'a mut self, group: &'a mut Group) -> Pin<Box<dyn Future<Output = Result<()>> + Send + 'a>>;
+    fn apply<'a>(&'a mut self, group: &'a mut Group)
+    -> Pin<Box<dyn Future<Output = Result<()>> + Send + 'a>>;
     fn answer(self: Box<Self>, outcome: Result<()>);
 }
 
@@ -62,7 +63,10 @@ impl<C: Change> Pending for Request<C> {
         C::DURABLE
     }
 
-    fn apply<'a>(&'a mut self, group: &'a mut Group) -> Pin<Box<dyn Future<Output = Result<()>> + Send + 'a>> {
+    fn apply<'a>(
+        &'a mut self,
+        group: &'a mut Group,
+    ) -> Pin<Box<dyn Future<Output = Result<()>> + Send + 'a>> {
         Box::pin(async move {
             self.output = None;
             self.output = Some(self.change.apply(group).await?);

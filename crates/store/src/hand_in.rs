@@ -66,7 +66,8 @@ impl Store {
     async fn confirm(&self, id: i64, user_id: i64, at: Time, error: Error) -> Result<i64> {
         for pause in [50, 200, 1000].map(Duration::from_millis) {
             tokio::time::sleep(pause).await;
-            let saved = sqlx::query("SELECT id FROM submissions WHERE id = $1 AND user_id = $2 AND created_at = $3");
+            let saved =
+                sqlx::query("SELECT id FROM submissions WHERE id = $1 AND user_id = $2 AND created_at = $3");
             if let Ok(Some(_)) = saved.bind(id).bind(user_id).bind(at).fetch_optional(&self.readers).await {
                 self.hub.deliver(Notice::Work);
                 return Ok(id);
@@ -87,16 +88,18 @@ impl Change for Save {
     const DURABLE: bool = true;
 
     async fn apply(&self, group: &mut Group) -> Result<Self::Output> {
-        let HandIn { user_id, exercise_id, course_id, series_id, ref code, ref language, locale } = self.hand_in;
-        let (own, own_last_turn, current_turn, waiting): (i64, Option<i64>, Option<i64>, i64) = sqlx::query_as(
-            "SELECT COUNT(*), MAX(turn),
+        let HandIn { user_id, exercise_id, course_id, series_id, ref code, ref language, locale } =
+            self.hand_in;
+        let (own, own_last_turn, current_turn, waiting): (i64, Option<i64>, Option<i64>, i64) =
+            sqlx::query_as(
+                "SELECT COUNT(*), MAX(turn),
                     (SELECT MIN(turn) FROM queue WHERE background = 0 AND run IS NULL),
                     (SELECT COUNT(*) FROM queue WHERE background = 0 AND run IS NULL)
              FROM queue WHERE user_id = $1 AND background = 0",
-        )
-        .bind(user_id)
-        .fetch_one(&mut *group.tx)
-        .await?;
+            )
+            .bind(user_id)
+            .fetch_one(&mut *group.tx)
+            .await?;
         if own >= self.limits.per_user.into() {
             return Ok(Err(Refusal::TooManyWaiting));
         }

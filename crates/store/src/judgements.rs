@@ -8,7 +8,7 @@ use crate::columns::{Named, micros, without_nul};
 use crate::database::{Dialect, composed};
 use crate::group_commit::{Change, Group};
 use crate::hub::{Activity, Notice};
-use crate::{Error, Flag, Job, Result, Store, Time};
+use crate::{Error, Flag, Job, Result, State, Store, Time};
 
 const LONGEST_SUMMARY: usize = 255;
 
@@ -35,7 +35,9 @@ pub struct Verdict<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recorded {
-    As { judgement_id: i64 },
+    As {
+        judgement_id: i64,
+    },
     /// Another run decides.
     LeaseLost,
 }
@@ -64,7 +66,8 @@ impl Store {
         let query = sqlx::query_as("SELECT * FROM judgements WHERE id = $1");
         let Stored { version_id, judge_version, created_at, notes_due, late_notes, feedback } =
             query.bind(id).fetch_one(&self.readers).await?;
-        let judgement = Judgement { id, feedback: unpack_feedback(&feedback)?, version_id, judge_version, created_at };
+        let judgement =
+            Judgement { id, feedback: unpack_feedback(&feedback)?, version_id, judge_version, created_at };
         Ok((judgement, parse_notes(late_notes)?, notes_due))
     }
 
@@ -92,15 +95,17 @@ impl Store {
     }
 
     pub async fn record_late_notes(&self, job: &Job, judgement_id: i64, notes: &[Annotation]) -> Result<()> {
-        let change = LateNotes { submission_id: job.submission_id, judgement_id, json: serde_json::to_string(notes)? };
+        let change =
+            LateNotes { submission_id: job.submission_id, judgement_id, json: serde_json::to_string(notes)? };
         Ok(self.lanes.commit(job.submission_id, change).await?)
     }
 
-    /// Withdraws a hand-in that has not started, with the status `unknown` and this summary.
-    /// Returns whether it was in time.
+    /// Withdraws a hand-in that has not started, and returns whether that was in time. Its state
+    /// becomes `Cancelled`, and its feedback is empty but for this summary.
     pub async fn cancel(&self, submission_id: i64, summary: &str) -> Result<bool> {
-        let feedback = Feedback { status: Status::Unknown, description: Some(summary.into()), ..Feedback::default() };
-        Ok(self.lanes.commit(submission_id, Cancel(Entry::new(submission_id, &feedback)?)).await?)
+        let feedback = Feedback { status: Status::Wrong, description: summary.into(), ..Feedback::default() };
+        let entry = Entry { status: State::Cancelled, ..Entry::new(submission_id, &feedback)? };
+        Ok(self.lanes.commit(submission_id, Cancel(entry)).await?)
     }
 }
 
@@ -119,24 +124,24 @@ struct Entry {
     version_id: Option<i64>,
     judge_version: Option<String>,
     notes_due: Option<Time>,
-    status: Status,
+    status: State,
     accepted: bool,
-    summary: Option<String>,
+    summary: String,
     packed: Vec<u8>,
 }
 
 impl Entry {
     fn new(submission_id: i64, feedback: &Feedback) -> Result<Self> {
-        let summary = feedback.description.as_deref().map(|text| &text[..text.floor_char_boundary(LONGEST_SUMMARY)]);
+        let summary = &feedback.description[..feedback.description.floor_char_boundary(LONGEST_SUMMARY)];
         Ok(Self {
             submission_id,
             run: None,
             version_id: None,
             judge_version: None,
             notes_due: None,
-            status: feedback.status,
+            status: State::Judged(feedback.status),
             accepted: feedback.accepted,
-            summary: summary.map(without_nul),
+            summary: without_nul(summary),
             packed: zstd::bulk::compress(&serde_json::to_vec(feedback)?, 1).map_err(Error::corrupt)?,
         })
     }
@@ -168,7 +173,7 @@ impl Entry {
         .bind(judgement_id)
         .bind(Named(self.status))
         .bind(Flag(self.accepted))
-        .bind(self.summary.as_deref())
+        .bind(self.summary.as_str())
         .fetch_one(&mut *group.tx)
         .await?;
         if group.dialect == Dialect::Postgres {
@@ -204,7 +209,8 @@ impl Change for Record {
         .await?;
         let Some((rejudge_id, created_at)) = ended else {
             // An earlier attempt may have committed without our hearing of it.
-            let earlier = sqlx::query_scalar("SELECT id FROM judgements WHERE submission_id = $1 AND run = $2");
+            let earlier =
+                sqlx::query_scalar("SELECT id FROM judgements WHERE submission_id = $1 AND run = $2");
             let earlier = earlier.bind(submission_id).bind(run).fetch_optional(&mut *group.tx).await?;
             return Ok(earlier.map_or(Recorded::LeaseLost, |judgement_id| Recorded::As { judgement_id }));
         };
@@ -236,7 +242,8 @@ impl Change for Cancel {
     const DURABLE: bool = true;
 
     async fn apply(&self, group: &mut Group) -> Result<bool> {
-        let leave = sqlx::query("DELETE FROM queue WHERE submission_id = $1 AND run IS NULL AND background = 0");
+        let leave =
+            sqlx::query("DELETE FROM queue WHERE submission_id = $1 AND run IS NULL AND background = 0");
         let in_time = leave.bind(self.0.submission_id).execute(&mut *group.tx).await?.rows_affected() > 0;
         if in_time {
             self.0.set_current(group, None).await?;

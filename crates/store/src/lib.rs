@@ -38,5 +38,5 @@ pub use queue::{Appetite, Job, MAX_TRIES};
 pub use rejudge::{Rejudge, RejudgeChange, Scope};
 pub use repositories::*;
 pub use secrets::{digest, new_secret};
-pub use submissions::Submission;
+pub use submissions::{State, Submission};
 pub use watch::{Event, Watch};

@@ -17,11 +17,16 @@ pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;
 pub(crate) async fn run(writers: &Writers) -> Result<()> {
     let mut tx = writers.begin(true).await?;
     if writers.dialect == Dialect::Postgres {
-        sqlx::raw_sql("SELECT pg_advisory_xact_lock(hashtext('selloi migrations'))").execute(&mut *tx).await?;
+        sqlx::raw_sql("SELECT pg_advisory_xact_lock(hashtext('selloi migrations'))")
+            .execute(&mut *tx)
+            .await?;
     }
-    sqlx::raw_sql("CREATE TABLE IF NOT EXISTS schema_version (version BIGINT PRIMARY KEY)").execute(&mut *tx).await?;
-    let found: i64 =
-        sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM schema_version").fetch_one(&mut *tx).await?;
+    sqlx::raw_sql("CREATE TABLE IF NOT EXISTS schema_version (version BIGINT PRIMARY KEY)")
+        .execute(&mut *tx)
+        .await?;
+    let found: i64 = sqlx::query_scalar("SELECT COALESCE(MAX(version), 0) FROM schema_version")
+        .fetch_one(&mut *tx)
+        .await?;
     if found > VERSION {
         return Err(Error::Newer { found, known: VERSION });
     }

@@ -52,14 +52,19 @@ pub(crate) async fn relay(mut listener: PgListener, url: Url, hub: Arc<Hub>) {
 async fn relay_until_cut(mut listener: PgListener, hub: &Hub) {
     loop {
         match timeout(QUIET, listener.try_recv()).await {
-            Ok(Ok(Some(notification))) => match serde_json::from_str::<(i64, Vec<Notice>)>(notification.payload()) {
-                Ok((process, _)) if process == hub.process => {}
-                Ok((_, notices)) => notices.into_iter().for_each(|notice| hub.deliver(notice)),
-                Err(_) => hub.wake_all(),
-            },
+            Ok(Ok(Some(notification))) => {
+                match serde_json::from_str::<(i64, Vec<Notice>)>(notification.payload()) {
+                    Ok((process, _)) if process == hub.process => {}
+                    Ok((_, notices)) => notices.into_iter().for_each(|notice| hub.deliver(notice)),
+                    Err(_) => hub.wake_all(),
+                }
+            }
             Ok(Ok(None) | Err(_)) => return,
             Err(_) => {
-                if !matches!(timeout(QUIET, sqlx::raw_sql("SELECT 1").execute(&mut listener)).await, Ok(Ok(_))) {
+                if !matches!(
+                    timeout(QUIET, sqlx::raw_sql("SELECT 1").execute(&mut listener)).await,
+                    Ok(Ok(_))
+                ) {
                     return;
                 }
             }

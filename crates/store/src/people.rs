@@ -30,13 +30,18 @@ impl Store {
     /// The user of that name, made with `role` if new.
     pub async fn ensure_user(&self, username: &str, role: Role) -> Result<User> {
         let mut tx = self.begin().await?;
-        sqlx::query("INSERT INTO users (username, role, created_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
+        sqlx::query(
+            "INSERT INTO users (username, role, created_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        )
+        .bind(username)
+        .bind(Named(role))
+        .bind(Time::now())
+        .execute(&mut *tx)
+        .await?;
+        let user = sqlx::query_as("SELECT * FROM users WHERE username = $1")
             .bind(username)
-            .bind(Named(role))
-            .bind(Time::now())
-            .execute(&mut *tx)
+            .fetch_one(&mut *tx)
             .await?;
-        let user = sqlx::query_as("SELECT * FROM users WHERE username = $1").bind(username).fetch_one(&mut *tx).await?;
         tx.commit().await?;
         Ok(user)
     }
@@ -57,7 +62,9 @@ impl Store {
     }
 
     pub async fn user_by_api_token(&self, token: &str) -> Result<Option<User>> {
-        let query = sqlx::query_as("SELECT u.* FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.digest = $1");
+        let query = sqlx::query_as(
+            "SELECT u.* FROM api_tokens t JOIN users u ON u.id = t.user_id WHERE t.digest = $1",
+        );
         Ok(query.bind(digest(token)).fetch_optional(&self.readers).await?)
     }
 }

@@ -168,7 +168,8 @@ impl Change for Renew {
     async fn apply(&self, group: &mut Group) -> Result<()> {
         let now = group.dialect.now();
         for run in &self.runs {
-            let sql = format!("UPDATE queue SET lease_until = {now} + $2 WHERE run = $1 AND lease_until > {now}");
+            let sql =
+                format!("UPDATE queue SET lease_until = {now} + $2 WHERE run = $1 AND lease_until > {now}");
             sqlx::query(composed(sql)).bind(run).bind(micros(self.lease)).execute(&mut *group.tx).await?;
         }
         Ok(())
@@ -195,7 +196,8 @@ impl Change for Requeue {
             "UPDATE queue SET run = NULL, worker = NULL, lease_until = NULL, version_id = NULL,
                     tries = tries - {forgiven} WHERE {condition}"
         );
-        let count = sqlx::query(composed(sql)).persistent(false).execute(&mut *group.tx).await?.rows_affected();
+        let count =
+            sqlx::query(composed(sql)).persistent(false).execute(&mut *group.tx).await?.rows_affected();
         if count > 0 {
             group.notices.push(Notice::Work);
         }

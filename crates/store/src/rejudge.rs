@@ -15,7 +15,10 @@ const BATCH: usize = 2000;
 pub enum Scope {
     Submission(i64),
     /// In one course, or everywhere.
-    Exercise { exercise_id: i64, course_id: Option<i64> },
+    Exercise {
+        exercise_id: i64,
+        course_id: Option<i64>,
+    },
     /// Its course's submissions to its exercises.
     Series(i64),
 }
@@ -68,13 +71,20 @@ impl Scope {
 impl Store {
     /// Queues the judged submissions in `scope`, newest first, and returns the rejudge's id.
     /// `course_id` says whose teachers may follow it, and `subject` names it for them.
-    pub async fn rejudge(&self, user_id: i64, course_id: Option<i64>, subject: &str, scope: Scope) -> Result<i64> {
+    pub async fn rejudge(
+        &self,
+        user_id: i64,
+        course_id: Option<i64>,
+        subject: &str,
+        scope: Scope,
+    ) -> Result<i64> {
         // A cancelled hand-in was withdrawn, and stays so.
         let sql = format!(
             "SELECT id FROM submissions WHERE {} AND status NOT IN ('queued', 'unknown') ORDER BY id DESC",
             scope.condition()
         );
-        let ids: Vec<i64> = sqlx::query_scalar(composed(sql)).persistent(false).fetch_all(&self.readers).await?;
+        let ids: Vec<i64> =
+            sqlx::query_scalar(composed(sql)).persistent(false).fetch_all(&self.readers).await?;
 
         let mut tx = self.begin().await?;
         let rejudge_id: i64 = sqlx::query_scalar(
@@ -96,7 +106,8 @@ impl Store {
 
     async fn queue_again(&self, rejudge_id: i64, first_turn: i64, ids: &[i64]) -> Result<()> {
         let ids = ids.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
-        let mut group = Group { tx: self.begin().await?, dialect: self.dialect(), notices: vec![Notice::Work] };
+        let mut group =
+            Group { tx: self.begin().await?, dialect: self.dialect(), notices: vec![Notice::Work] };
         // Each rejudge counts its turns from zero, so a small one never waits for a large one.
         // Work that an earlier rejudge is running may have an old version: it loses its lease.
         let queued = sqlx::query(composed(format!(

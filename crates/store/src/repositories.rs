@@ -26,7 +26,6 @@ pub struct Found {
     pub name_en: String,
     pub name_nl: String,
     pub problem: Option<String>,
-    pub fingerprint: String,
     pub bundle: String,
     pub judge: String,
     pub languages: Vec<String>,
@@ -40,7 +39,7 @@ struct Known {
     path: String,
     token: Option<String>,
     version_id: i64,
-    fingerprint: String,
+    bundle: String,
     #[sqlx(try_from = "Flag")]
     sound: bool,
 }
@@ -66,7 +65,7 @@ impl Store {
         let synced = sqlx::query("UPDATE repositories SET synced_at = $2 WHERE id = $1");
         synced.bind(repository_id).bind(Time::now()).execute(&mut *tx).await?;
         let known: Vec<Known> = sqlx::query_as(
-            "SELECT e.id, e.path, e.token, e.version_id, v.fingerprint, v.sound
+            "SELECT e.id, e.path, e.token, e.version_id, v.bundle, v.sound
              FROM exercises e JOIN versions v ON v.id = e.version_id
              WHERE e.repository_id = $1 ORDER BY e.removed DESC, e.id",
         )
@@ -75,8 +74,8 @@ impl Store {
         .await?;
         let hide = sqlx::query("UPDATE exercises SET removed = 1 WHERE repository_id = $1");
         hide.bind(repository_id).execute(&mut *tx).await?;
-        for (found, known) in found.iter().zip(recognise(found, &known)) {
-            publish_exercise(&mut tx, repository_id, found, known).await?;
+        for (position, (found, known)) in (0..).zip(found.iter().zip(recognise(found, &known))) {
+            publish_exercise(&mut tx, repository_id, position, found, known).await?;
         }
         Ok(tx.commit().await?)
     }
@@ -100,7 +99,13 @@ fn recognise<'a>(found: &[Found], known: &'a [Known]) -> Vec<Option<&'a Known>> 
     found.iter().map(|found| by_path.get(found.path.as_str()).copied().or_else(|| moved(found))).collect()
 }
 
-async fn publish_exercise(tx: &mut Tx, repository_id: i64, found: &Found, known: Option<&Known>) -> Result<()> {
+async fn publish_exercise(
+    tx: &mut Tx,
+    repository_id: i64,
+    position: i64,
+    found: &Found,
+    known: Option<&Known>,
+) -> Result<()> {
     let id = match known {
         Some(known) => known.id,
         None => {
@@ -112,26 +117,31 @@ async fn publish_exercise(tx: &mut Tx, repository_id: i64, found: &Found, known:
         }
     };
     let last_good = known.filter(|known| known.sound && !found.sound);
-    let version_id = match last_good.or(known.filter(|known| known.fingerprint == found.fingerprint)) {
+    let version_id = match last_good
+        .or(known.filter(|known| known.bundle == found.bundle && known.sound == found.sound))
+    {
         Some(known) => known.version_id,
         None => add_version(tx, id, found).await?,
     };
-    sqlx::query("UPDATE exercises SET path = $2, version_id = $3, problem = $4, removed = 0 WHERE id = $1")
+    sqlx::query("UPDATE exercises SET path = $2, version_id = $3, problem = $4, position = $5, removed = 0 WHERE id = $1")
         .bind(id)
         .bind(found.path.as_str())
         .bind(version_id)
         .bind(found.problem.as_deref().map(without_nul))
+.bind(position)
         .execute(&mut **tx)
         .await?;
     if last_good.is_none() {
-        sqlx::query("UPDATE exercises SET token = $2, reading = $3, name_en = $4, name_nl = $5 WHERE id = $1")
-            .bind(id)
-            .bind(found.token.as_deref().map(without_nul))
-            .bind(Flag(found.reading))
-            .bind(without_nul(&found.name_en))
-            .bind(without_nul(&found.name_nl))
-            .execute(&mut **tx)
-            .await?;
+        sqlx::query(
+            "UPDATE exercises SET token = $2, reading = $3, name_en = $4, name_nl = $5 WHERE id = $1",
+        )
+        .bind(id)
+        .bind(found.token.as_deref().map(without_nul))
+        .bind(Flag(found.reading))
+        .bind(without_nul(&found.name_en))
+        .bind(without_nul(&found.name_nl))
+        .execute(&mut **tx)
+        .await?;
     }
     Ok(())
 }
@@ -139,14 +149,12 @@ async fn publish_exercise(tx: &mut Tx, repository_id: i64, found: &Found, known:
 async fn add_version(tx: &mut Tx, exercise_id: i64, found: &Found) -> Result<i64> {
     let languages: Vec<String> = found.languages.iter().map(|language| without_nul(language)).collect();
     let insert = sqlx::query_scalar(
-        "INSERT INTO versions (exercise_id, fingerprint, bundle, path, judge, language, languages, memory, sound, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
+        "INSERT INTO versions (exercise_id, bundle, judge, language, languages, memory, sound, created_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
     );
     Ok(insert
         .bind(exercise_id)
-        .bind(found.fingerprint.as_str())
         .bind(found.bundle.as_str())
-        .bind(found.path.as_str())
         .bind(without_nul(&found.judge))
         .bind(languages.first().cloned().unwrap_or_default())
         .bind(Words(languages))

@@ -1,10 +1,40 @@
 //! Reading submissions.
 
 use selloi_feedback::Status;
+use serde::{Deserialize, Serialize};
 
-use crate::columns::Named;
+use crate::columns::{Named, named};
 use crate::database::composed;
 use crate::{Error, Flag, Result, Store, Time};
+
+/// Where a submission stands. It is stored and serialised as Dodona's name for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Queued,
+    Running,
+    /// Withdrawn before it ran. Dodona's clients know only a closed set of names.
+    #[serde(rename = "unknown")]
+    Cancelled,
+    #[serde(untagged)]
+    Judged(Status),
+}
+named!(State);
+
+impl State {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Queued => "queued",
+            Self::Running => "running",
+            Self::Cancelled => "unknown",
+            Self::Judged(status) => status.into(),
+        }
+    }
+
+    pub fn is_waiting(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+}
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Submission {
@@ -15,8 +45,8 @@ pub struct Submission {
     pub series_id: Option<i64>,
     pub language: Option<String>,
     /// During a rejudge, still that of the old verdict.
-    #[sqlx(try_from = "Named<Status>")]
-    pub status: Status,
+    #[sqlx(try_from = "Named<State>")]
+    pub status: State,
     #[sqlx(try_from = "Flag")]
     pub accepted: bool,
     pub summary: Option<String>,

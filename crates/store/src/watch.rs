@@ -19,7 +19,9 @@ const SHARING_INTERVAL: Duration = Duration::from_millis(30);
 #[derive(Clone, Debug)]
 pub enum Event {
     /// A run begins. After a crash another follows, and earlier commands no longer count.
-    Started { run: i64 },
+    Started {
+        run: i64,
+    },
     /// The run's next commands, unfiltered. The verdict may come before all of them have.
     Commands(Vec<Command>),
     /// The stored verdict, with all of the feedback. Its late notes follow as `Annotations`.
@@ -68,7 +70,8 @@ impl Store {
         let wait = async {
             loop {
                 let read = live.borrow_and_update().notices;
-                let waiting = sqlx::query("SELECT id FROM submissions WHERE id = $1 AND judgement_id IS NULL");
+                let waiting =
+                    sqlx::query("SELECT id FROM submissions WHERE id = $1 AND judgement_id IS NULL");
                 if waiting.bind(submission_id).fetch_optional(&self.readers).await?.is_none() {
                     return Ok(());
                 }
@@ -89,8 +92,10 @@ impl Store {
         loop {
             sleep(SHARING_INTERVAL).await;
             let position = shared.unwrap_or(0);
-            let news = |live: &Live| live.run == Some(run) && (shared.is_none() || live.commands.len() > position);
-            let Ok(commands) = live.wait_for(news).await.map(|live| live.commands[position..].to_vec()) else {
+            let news =
+                |live: &Live| live.run == Some(run) && (shared.is_none() || live.commands.len() > position);
+            let Ok(commands) = live.wait_for(news).await.map(|live| live.commands[position..].to_vec())
+            else {
                 continue;
             };
             let end = position + commands.len();
@@ -142,10 +147,13 @@ impl Watch {
             return Ok(());
         }
         let submission_id = self.channel.submission_id;
-        let current = sqlx::query_scalar::<_, Option<i64>>("SELECT judgement_id FROM submissions WHERE id = $1");
+        let current =
+            sqlx::query_scalar::<_, Option<i64>>("SELECT judgement_id FROM submissions WHERE id = $1");
         match current.bind(submission_id).fetch_optional(&self.store.readers).await? {
             None => self.stage = Stage::Ended,
-            Some(None) if self.store.is_shared() && self.live.borrow().run.is_none() => self.read_remote_run().await?,
+            Some(None) if self.store.is_shared() && self.live.borrow().run.is_none() => {
+                self.read_remote_run().await?
+            }
             Some(None) => {}
             Some(Some(judgement_id)) => {
                 let (judgement, notes, due) = self.store.judgement_and_notes(judgement_id).await?;
@@ -185,7 +193,8 @@ impl Watch {
             (self.run, self.position) = (Some(run), 0);
             self.ready.push_back(Event::Started { run });
         }
-        let new = self.position.checked_sub(position).and_then(|seen| commands.get(seen..)).unwrap_or_default();
+        let new =
+            self.position.checked_sub(position).and_then(|seen| commands.get(seen..)).unwrap_or_default();
         if !new.is_empty() {
             self.position += new.len();
             self.ready.push_back(Event::Commands(new.to_vec()));

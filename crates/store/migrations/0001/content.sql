@@ -11,6 +11,8 @@ CREATE TABLE exercises (
     id BIGSERIAL PRIMARY KEY,
     repository_id BIGINT NOT NULL REFERENCES repositories,
     path TEXT NOT NULL,
+    -- Its place among the repository's exercises.
+    position BIGINT NOT NULL DEFAULT 0,
     token TEXT,
     reading BIGINT NOT NULL,
     name_en TEXT NOT NULL,
@@ -29,9 +31,7 @@ CREATE INDEX exercises_by_path ON exercises (repository_id, path);
 CREATE TABLE versions (
     id BIGSERIAL PRIMARY KEY,
     exercise_id BIGINT NOT NULL REFERENCES exercises,
-    fingerprint TEXT NOT NULL,
     bundle TEXT NOT NULL,
-    path TEXT NOT NULL,
     judge TEXT NOT NULL,
     -- The default, and all that a student may choose.
     language TEXT NOT NULL,
