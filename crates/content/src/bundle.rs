@@ -60,22 +60,22 @@ impl Bundle {
         Self::pack(&tree).map_err(|error| Diagnostic::new(&exercise.folder, error))
     }
 
-    /// A judge's whole repository, which must have its `run` and `config.json`.
+    /// A judge's whole repository, which must have a `run` program.
     pub fn of_judge(folder: &Path) -> Result<Self, Diagnostic> {
         let repository = Repository::at(folder)?;
         let root = &repository.root;
-        for needed in ["run", "config.json"].map(|name| root.join(name)) {
-            if !repository.follow(&needed)?.is_some_and(|file| file.is_file()) {
-                return Err(Diagnostic::new(needed, "a judge needs this file"));
-            }
-            if repository.ignores(&needed, false) {
-                return Err(Diagnostic::new(
-                    needed,
-                    "a judge needs this file, but .dodonaignore excludes it",
-                ));
-            }
+        let (run, config) = (root.join("run"), root.join("config.json"));
+        if !repository.follow(&run)?.is_some_and(|file| file.is_file()) {
+            return Err(Diagnostic::new(run, "a judge needs this program"));
         }
-        read_config(&root.join("config.json"))?;
+        if let Some(file) =
+            [&run, &config].into_iter().find(|it| it.exists() && repository.ignores(it, false))
+        {
+            return Err(Diagnostic::new(file, "a judge needs this file, but .dodonaignore excludes it"));
+        }
+        if repository.follow(&config)?.is_some() {
+            read_config(&config)?;
+        }
         let mut tree = Tree::default();
         repository.read_into(&mut tree, root, Path::new(""))?;
         for (path, _, executable) in &mut tree.files {

@@ -3,7 +3,9 @@
 mod archives;
 mod bundle;
 mod config;
+mod description;
 mod diagnostic;
+pub mod example;
 mod exercise;
 mod handler;
 mod repository;
@@ -12,6 +14,7 @@ mod scan;
 pub use archives::{Archives, Bundles, FolderArchives};
 pub use bundle::{Bundle, Version};
 pub use config::{Config, Evaluation, Kind, merge, read_config};
+pub use description::{Description, markdown_to_html};
 pub use diagnostic::{Diagnostic, read_text};
 pub use exercise::Exercise;
 pub use handler::Handler;

@@ -15,6 +15,9 @@ use rattler_virtual_packages::{VirtualPackage, VirtualPackageOverrides};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
+/// Marks a Python package that conda-forge lacks.
+const PYPI: &str = "pypi:";
+
 pub(crate) struct Order<'a> {
     pub name: &'a str,
     pub packages: &'a [&'a str],
@@ -30,9 +33,14 @@ pub(crate) fn install(order: &Order, folder: &Path, downloads: &Path) -> Result<
     step.enable_steady_tick(Duration::from_millis(100));
     let show = |what: &str| step.set_message(format!("Installing the {} toolchain: {what}", order.name));
 
+    let wheels: Vec<_> = order.packages.iter().filter_map(|package| package.strip_prefix(PYPI)).collect();
+    let mut packages: Vec<_> = order.packages.iter().copied().filter(|it| !it.starts_with(PYPI)).collect();
+    if !wheels.is_empty() {
+        packages.push("pip");
+    }
     let download = async {
         show("choosing packages");
-        let records = solve(order.packages, downloads).await?;
+        let records = solve(&packages, downloads).await?;
         show("downloading");
         // Link scripts stay off: they would run on the host, and for the wrong prefix.
         let mut installer = Installer::new()
@@ -46,6 +54,7 @@ pub(crate) fn install(order: &Order, folder: &Path, downloads: &Path) -> Result<
         Ok::<_, Failure>(())
     };
     let installed = tokio::runtime::Runtime::new()?.block_on(download).and_then(|()| {
+        install_wheels(folder, &wheels)?;
         show("compiling");
         compile_bytecode(folder, order.prefix)
     });
@@ -77,6 +86,32 @@ async fn solve(packages: &[&str], downloads: &Path) -> Result<Vec<RepoDataRecord
         ..SolverTask::from_iter(&available)
     };
     Ok(resolvo::Solver.solve(task)?.records)
+}
+
+/// Wheels only, since building a package would run its code on the host.
+fn install_wheels(folder: &Path, wheels: &[&str]) -> Result<(), Failure> {
+    if wheels.is_empty() {
+        return Ok(());
+    }
+    let output = Command::new(folder.join("bin/python3"))
+        .args([
+            "-I",
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--no-input",
+            "--no-compile",
+            "--only-binary=:all:",
+            "--",
+        ])
+        .args(wheels)
+        .stdin(Stdio::null())
+        .output()?;
+    if output.status.success() {
+        return Ok(());
+    }
+    Err(format!("pip ended with {}: {}", output.status, String::from_utf8_lossy(&output.stderr)).into())
 }
 
 /// Python cannot write bytecode to a read-only mount, so it would compile each import on each run.

@@ -20,7 +20,7 @@ const LAYOUT: &[u8] = b"1";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Spec {
     pub name: &'static str,
-    /// Conda match specs, such as `python=3.12`.
+    /// Conda match specs, such as `python=3.12`, or `pypi:` and a requirement for pip.
     pub packages: &'static [&'static str],
 }
 

@@ -1,0 +1,12 @@
+- tab: "Greetings"
+  testcases:
+    - stdin: "Ada"
+      stdout: "Hello, Ada!"
+    - stdin: "Grace"
+      stdout: "Hello, Grace!"
+    - stdin: "Alan Turing"
+      stdout: "Hello, Alan Turing!"
+    - stdin: "Zoë"
+      stdout: "Hello, Zoë!"
+    - stdin: "R2-D2"
+      stdout: "Hello, R2-D2!"
