@@ -1,0 +1,155 @@
+//! The supervisor's side of making a sandbox.
+
+use std::fs;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::cgroup::{Cgroup, Hierarchy, Weight};
+use crate::error::{Error, Result, Step};
+use crate::identity::{Identity, RUNNER};
+use crate::inside::{LAUNCHER_NAME, mounts};
+use crate::sandbox::Sandbox;
+use crate::spec::{HOME, Mount, Spec};
+use crate::wire::{Channel, Launch, Setup};
+
+/// Makes sandboxes. Clones share one launcher, which ends with the last clone or sandbox.
+#[derive(Clone)]
+pub struct Host(Arc<Shared>);
+
+struct Shared {
+    hierarchy: &'static Hierarchy,
+    identity: Identity,
+    launcher: Mutex<Launcher>,
+}
+
+/// Process 1 of a sandbox. Dropping it ends the sandbox.
+pub(crate) struct Init {
+    pub channel: Channel,
+    pid: i32,
+    pidfd: OwnedFd,
+}
+
+impl Host {
+    pub fn start() -> Result<Self> {
+        let hierarchy = Hierarchy::get()?;
+        let launcher = Mutex::new(Launcher::start()?);
+        Ok(Self(Arc::new(Shared { hierarchy, identity: Identity::detect()?, launcher })))
+    }
+
+    pub fn create(&self, spec: &Spec) -> Result<Sandbox> {
+        let identity = self.0.identity;
+        let spec = with_home_of_image(with_absolute_paths(spec)?);
+        // One more process than asked for: the init.
+        let mut cgroup = self.0.hierarchy.create(spec.memory, spec.processes.saturating_add(1))?;
+        if crate::pool::is_warming() {
+            cgroup.set_weight(Weight::Idle);
+        }
+        let init = self.launch(Some(&cgroup)).inspect_err(|_| cgroup.remove())?;
+        let ids = identity.ids(init.pid);
+        identity.map(init.pid, (RUNNER, RUNNER), ids)?;
+
+        let mut descriptors = cgroup.task_files()?;
+        let cgroups_to_join = descriptors.len();
+        if identity != Identity::Own {
+            for overlay in &spec.overlays {
+                descriptors.push(self.lend(&overlay.host, ids)?);
+            }
+        }
+        let setup = Setup { spec, cgroups_to_join, drop_groups: identity != Identity::Own };
+        init.channel.call::<()>(&setup, &descriptors.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
+        Ok(Sandbox::new(self.clone(), init, cgroup))
+    }
+
+    /// A read-only view of `folder` in which its owner's files belong to `ids`. An overlay lets a
+    /// program change only what is the program's own.
+    fn lend(&self, folder: &Path, ids: (u32, u32)) -> Result<OwnedFd> {
+        let owner = fs::metadata(folder).step_on("find", folder)?;
+        // The kernel takes the mapping from a user namespace, so an init that is never set up holds one.
+        let holder = self.launch(None)?;
+        self.0.identity.map(holder.pid, (owner.uid(), owner.gid()), ids)?;
+        let path = format!("/proc/{}/ns/user", holder.pid);
+        mounts::with_other_owner(folder, fs::File::open(&path).step_on("open", &path)?.as_fd())
+    }
+
+    fn launch(&self, cgroup: Option<&Cgroup>) -> Result<Init> {
+        let (channel, theirs) = Channel::pair()?;
+        let start_in = cgroup.map(Cgroup::folder_to_start_in).transpose()?.flatten();
+        let descriptors: Vec<_> =
+            [Some(&theirs), start_in.as_ref()].into_iter().flatten().map(AsFd::as_fd).collect();
+        let request = Launch { cgroups: cgroup.map(Cgroup::folders).unwrap_or_default() };
+
+        let mut launcher = self.0.launcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut answer = launcher.channel.call(&request, &descriptors);
+        if matches!(answer, Err(Error::Gone)) {
+            tracing::warn!("the sandbox launcher has ended; starting another");
+            *launcher = Launcher::start()?;
+            answer = launcher.channel.call(&request, &descriptors);
+        }
+        let (pid, mut descriptors) = answer?;
+        Ok(Init { channel, pid, pidfd: descriptors.pop().ok_or(Error::Gone)? })
+    }
+}
+
+/// The init does not share our working folder.
+fn with_absolute_paths(spec: &Spec) -> Result<Spec> {
+    let mut spec = spec.clone();
+    let mounts = spec.mounts.iter_mut().chain(&mut spec.overlays);
+    for path in mounts.map(|mount| &mut mount.host).chain(&mut spec.image) {
+        *path = std::path::absolute(&*path).step_on("find", &*path)?;
+    }
+    Ok(spec)
+}
+
+/// Images keep tools and settings in the home folder, which must stay writable.
+fn with_home_of_image(mut spec: Spec) -> Spec {
+    if let Some(image) = spec.image.as_ref().and_then(|image| image.canonicalize().ok()) {
+        let host = image.join(&HOME[1..]);
+        // A link in the image would be followed on the host.
+        if host.is_dir() && host.canonicalize().is_ok_and(|real| real == host) {
+            spec.overlays.insert(0, Mount { host, inside: HOME.into() });
+        }
+    }
+    spec
+}
+
+impl Drop for Init {
+    fn drop(&mut self) {
+        // Fails only if it has ended already.
+        let _ = rustix::process::pidfd_send_signal(&self.pidfd, rustix::process::Signal::KILL);
+    }
+}
+
+struct Launcher {
+    channel: Channel,
+    child: Option<Child>,
+}
+
+impl Launcher {
+    /// A fresh copy of this executable holds none of our memory, threads or secrets.
+    fn start() -> Result<Self> {
+        let (channel, theirs) = Channel::pair()?;
+        let child = Command::new("/proc/self/exe")
+            .arg0(LAUNCHER_NAME)
+            .env_clear()
+            .current_dir("/")
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .step("start the sandbox launcher")?;
+        Ok(Self { channel, child: Some(child) })
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        // It ends when its socket closes, after cleaning up; nobody should have to wait for that.
+        if let Some(mut child) = self.child.take() {
+            let _ = std::thread::Builder::new().name("sandbox-reaper".into()).spawn(move || child.wait());
+        }
+    }
+}

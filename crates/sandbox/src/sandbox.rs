@@ -1,0 +1,81 @@
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::de::DeserializeOwned;
+
+use crate::cgroup::Cgroup;
+use crate::error::Result;
+use crate::host::{Host, Init};
+use crate::meter::Meter;
+use crate::process::Process;
+use crate::spec::{Limits, Program, Usage};
+use crate::wire::Request;
+
+/// One set of namespaces with its cgroup. Dropping it kills all that runs in it, without waiting.
+pub struct Sandbox {
+    init: Mutex<Init>,
+    meter: Mutex<Meter>,
+    /// Keeps the launcher alive, whose end would be ours.
+    _host: Host,
+}
+
+impl Sandbox {
+    pub(crate) fn new(host: Host, init: Init, cgroup: Cgroup) -> Self {
+        Self { init: Mutex::new(init), meter: Mutex::new(Meter::new(cgroup)), _host: host }
+    }
+
+    pub fn spawn(&self, program: &Program) -> Result<Process> {
+        self.spawn_with_input(program, &[])
+    }
+
+    /// Like [`spawn`](Self::spawn), with the input in place before the program can read it.
+    pub fn spawn_with_input(&self, program: &Program, input: &[u8]) -> Result<Process> {
+        let (mut process, theirs) = Process::prepare(program.commands_on_stdin)?;
+        if program.commands_on_stdin {
+            process.send(input);
+        } else if !input.is_empty() {
+            process.set_input(input)?;
+        }
+        (process.pid, _) =
+            self.call(&Request::Spawn(program.clone()), &theirs.each_ref().map(AsFd::as_fd))?;
+        Ok(process)
+    }
+
+    /// Starts the clock and the counts anew. Until the first call, a sandbox has its spec's memory,
+    /// a minute and 64 MiB of output.
+    pub fn limit(&self, limits: &Limits) -> Result<()> {
+        self.meter().restart(limits)
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.meter().usage()
+    }
+
+    /// Gives way to other sandboxes from now on, as a run does by itself after 150 ms of processor time.
+    pub fn background(&self) {
+        self.meter().set_background();
+    }
+
+    /// Kills a process and the children that stayed in its process group.
+    pub fn kill(&self, process: &Process) -> Result<()> {
+        self.call(&Request::Kill(Some(process.pid)), &[]).map(|((), _)| ())
+    }
+
+    /// Returns when every process has ended. The files stay, and the sandbox can be used again.
+    pub fn kill_all(&self) -> Result<()> {
+        self.call(&Request::Kill(None), &[]).map(|((), _)| ())
+    }
+
+    pub(crate) fn call<T: DeserializeOwned>(
+        &self,
+        request: &Request,
+        descriptors: &[BorrowedFd],
+    ) -> Result<(T, Vec<OwnedFd>)> {
+        self.meter().weigh();
+        self.init.lock().unwrap_or_else(PoisonError::into_inner).channel.call(request, descriptors)
+    }
+
+    pub(crate) fn meter(&self) -> MutexGuard<'_, Meter> {
+        self.meter.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
