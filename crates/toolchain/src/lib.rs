@@ -4,6 +4,7 @@
 //! inside its files name `/opt/selloi/NAME`, which is where a sandbox sees it.
 
 mod conda;
+mod image;
 mod once;
 mod settings;
 
@@ -11,6 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use image::Image;
 pub use settings::{Choice, Settings};
 
 /// Part of every installed folder's name. Raise it when installing changes what it leaves behind.
@@ -42,6 +44,8 @@ pub enum Error {
     NoHost { name: String, host: PathBuf },
     #[error("cannot install the {name} toolchain: {cause}")]
     Install { name: String, cause: String },
+    #[error("cannot use the image {image}: {cause}")]
+    Image { image: String, cause: String },
     #[error(transparent)]
     Io(#[from] io::Error),
 }

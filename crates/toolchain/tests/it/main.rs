@@ -1,1 +1,2 @@
+mod image;
 mod install;
