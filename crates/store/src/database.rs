@@ -127,7 +127,17 @@ impl Store {
         Ok(())
     }
 
-    /// Waits for the connections to end, which leaves SQLite as a single file.
+    /// Closes an SQLite database that nobody else has open, with all of its data in the main file.
+    pub async fn close_as_one_file(&self) -> Result<()> {
+        self.readers.close().await;
+        sqlx::raw_sql("PRAGMA synchronous = FULL; PRAGMA journal_mode = DELETE")
+            .execute(&self.writers.pool)
+            .await?;
+        self.close().await;
+        Ok(())
+    }
+
+    /// Waits for the connections to end.
     pub async fn close(&self) {
         self.readers.close().await;
         self.writers.pool.close().await;

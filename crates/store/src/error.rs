@@ -20,6 +20,8 @@ pub enum Error {
     Corrupt(String),
     #[error("the system gives no random numbers: {0}")]
     Random(#[from] getrandom::Error),
+    #[error("that database already holds data, and is never overwritten: name a new one")]
+    NotEmpty,
     #[error("the store is closed")]
     Closed,
 }

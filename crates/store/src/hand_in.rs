@@ -126,14 +126,15 @@ impl Change for Save {
         let source = sqlx::query("INSERT INTO sources VALUES ($1, $2)");
         source.bind(submission_id).bind(code.as_bytes()).execute(&mut *group.tx).await?;
         sqlx::query(
-            "INSERT INTO queue (submission_id, user_id, exercise_id, background, turn, created_at)
-             VALUES ($1, $2, $3, 0, $4, $5)",
+            "INSERT INTO queue (submission_id, user_id, exercise_id, background, turn, created_at, depth)
+             VALUES ($1, $2, $3, 0, $4, $5, $6)",
         )
         .bind(submission_id)
         .bind(user_id)
         .bind(exercise_id)
         .bind(turn)
         .bind(self.at)
+        .bind(waiting)
         .execute(&mut *group.tx)
         .await?;
         group.notices.push(Notice::HandedIn(Activity { submission_id, user_id, exercise_id, course_id }));

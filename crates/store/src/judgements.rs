@@ -198,16 +198,16 @@ impl Change for Record {
 
     async fn apply(&self, group: &mut Group) -> Result<Recorded> {
         let Entry { submission_id, run, .. } = self.entry;
-        let ended: Option<(Option<i64>, Time)> = sqlx::query_as(composed(format!(
+        let ended: Option<(Option<i64>, Time, i64)> = sqlx::query_as(composed(format!(
             "DELETE FROM queue WHERE submission_id = $1 AND run = $2 AND lease_until > {}
-             RETURNING rejudge_id, created_at",
+             RETURNING rejudge_id, created_at, depth",
             group.dialect.now()
         )))
         .bind(submission_id)
         .bind(run)
         .fetch_optional(&mut *group.tx)
         .await?;
-        let Some((rejudge_id, created_at)) = ended else {
+        let Some((rejudge_id, created_at, depth)) = ended else {
             // An earlier attempt may have committed without our hearing of it.
             let earlier =
                 sqlx::query_scalar("SELECT id FROM judgements WHERE submission_id = $1 AND run = $2");
@@ -218,8 +218,8 @@ impl Change for Record {
         if rejudge_id.is_none() {
             let [queued, preparing, running] = self.waits;
             sqlx::query(
-                "INSERT INTO waits (submission_id, created_at, judge, language, queued, preparing, running)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7)",
+                "INSERT INTO waits (submission_id, created_at, judge, language, queued, preparing, running, depth)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
             )
             .bind(submission_id)
             .bind(created_at)
@@ -228,6 +228,7 @@ impl Change for Record {
             .bind(queued)
             .bind(preparing)
             .bind(running)
+            .bind(depth)
             .execute(&mut *group.tx)
             .await?;
         }

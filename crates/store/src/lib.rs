@@ -5,7 +5,9 @@
 //! readers. Writes happen only in a transaction from `Store::begin`, or, on the way of a
 //! submission, as a `Change` that shares its commit with others.
 
+mod archives;
 mod columns;
+mod copy;
 mod courses;
 mod database;
 mod error;
@@ -23,6 +25,7 @@ mod rejudge;
 mod repositories;
 mod secrets;
 mod submissions;
+mod waits;
 mod watch;
 
 pub use columns::{Flag, Time};
@@ -39,4 +42,5 @@ pub use rejudge::{Rejudge, RejudgeChange, Scope};
 pub use repositories::*;
 pub use secrets::{digest, new_secret};
 pub use submissions::{State, Submission};
+pub use waits::{QueueDepth, WaitSample, Waits, WorkerState};
 pub use watch::{Event, Watch};

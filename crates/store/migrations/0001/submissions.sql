@@ -64,6 +64,8 @@ CREATE TABLE queue (
     turn BIGINT NOT NULL,
     rejudge_id BIGINT,
     created_at BIGINT NOT NULL,
+    -- How many hand-ins were waiting when it came.
+    depth BIGINT NOT NULL DEFAULT 0,
     tries BIGINT NOT NULL DEFAULT 0,
     run BIGINT,
     worker BIGINT,
@@ -93,6 +95,7 @@ CREATE TABLE waits (
     queued BIGINT NOT NULL,
     preparing BIGINT NOT NULL,
     running BIGINT NOT NULL,
+    depth BIGINT NOT NULL,
     recording BIGINT,
     cleaning BIGINT,
     -- From the key press to the painted verdict, as the browser measured it.
@@ -110,4 +113,10 @@ CREATE TABLE workers (
     memory_reserved BIGINT NOT NULL,
     memory_resident BIGINT NOT NULL,
     seen_at BIGINT NOT NULL
+);
+
+-- Bundles, unless the operator keeps them in S3.
+CREATE TABLE archives (
+    hash TEXT PRIMARY KEY,
+    content BYTEA NOT NULL
 );

@@ -18,5 +18,6 @@ macro_rules! on_both_databases {
 }
 
 mod class;
+mod keeping;
 mod queue;
 mod streams;
