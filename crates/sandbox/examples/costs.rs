@@ -4,14 +4,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use selloi_sandbox::{File, Host, Limits, Network, Program, Result, Spec, WORKDIR};
+use selloi_sandbox::{File, Host, Limits, Program, Result, Spec, WORKDIR};
 
 fn main() -> Result<()> {
     measure("start a host and make one sandbox", 50, || Host::start()?.create(&Spec::default()).map(drop))?;
     let host = Host::start()?;
     measure("make and drop a sandbox", 500, || host.create(&Spec::default()).map(drop))?;
-    let spec = Spec { network: Network::Loopback, ..Spec::default() };
-    measure("the same, with loopback", 200, || host.create(&spec).map(drop))?;
 
     let sandbox = host.create(&Spec::default())?;
     measure("run `true`", 500, || sandbox.run(&Program::new(["true"]), b"").map(drop))?;

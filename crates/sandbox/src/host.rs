@@ -9,6 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::cgroup::{Cgroup, Hierarchy, Weight};
+use crate::doctor::machine;
 use crate::error::{Error, Result, Step};
 use crate::identity::{Identity, RUNNER};
 use crate::inside::{LAUNCHER_NAME, mounts};
@@ -35,12 +36,29 @@ pub(crate) struct Init {
 
 impl Host {
     pub fn start() -> Result<Self> {
+        machine::kernel()?;
         let hierarchy = Hierarchy::get()?;
         let launcher = Mutex::new(Launcher::start()?);
         Ok(Self(Arc::new(Shared { hierarchy, identity: Identity::detect()?, launcher })))
     }
 
     pub fn create(&self, spec: &Spec) -> Result<Sandbox> {
+        self.try_create(spec).map_err(machine::explain)
+    }
+
+    pub(crate) fn describe_cgroups(&self) -> String {
+        self.0.hierarchy.describe()
+    }
+
+    pub(crate) fn describe_user(&self) -> &'static str {
+        match self.0.identity {
+            Identity::Spare => "each sandbox runs as a host user of its own, who owns nothing",
+            Identity::Nobody => "programs run as the host's user nobody",
+            Identity::Own => "programs run as this user, without root",
+        }
+    }
+
+    fn try_create(&self, spec: &Spec) -> Result<Sandbox> {
         let identity = self.0.identity;
         let spec = with_home_of_image(with_absolute_paths(spec)?);
         // One more process than asked for: the init.
@@ -60,7 +78,11 @@ impl Host {
             }
         }
         let setup = Setup { spec, cgroups_to_join, drop_groups: identity != Identity::Own };
-        init.channel.call::<()>(&setup, &descriptors.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;
+        let descriptors: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
+        let ((), sockets) = init.channel.call(&setup, &descriptors)?;
+        if setup.spec.network_enabled {
+            crate::gateway::start(sockets, init.pidfd.try_clone().step("copy a descriptor")?)?;
+        }
         Ok(Sandbox::new(self.clone(), init, cgroup))
     }
 
@@ -120,6 +142,7 @@ impl Drop for Init {
     fn drop(&mut self) {
         // Fails only if it has ended already.
         let _ = rustix::process::pidfd_send_signal(&self.pidfd, rustix::process::Signal::KILL);
+        crate::cleanup::note(&self.pidfd);
     }
 }
 

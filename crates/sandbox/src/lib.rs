@@ -16,8 +16,11 @@
 #![allow(unsafe_code)]
 
 mod cgroup;
+mod cleanup;
+pub mod doctor;
 mod error;
 mod files;
+mod gateway;
 mod host;
 mod identity;
 mod inside;
@@ -29,10 +32,12 @@ mod spec;
 mod wait;
 mod wire;
 
+pub use cleanup::{Cleanup, with_cleanup};
+pub use doctor::verify;
 pub use error::{Error, Result};
 pub use host::Host;
 pub use pool::Pool;
 pub use process::{Output, Process};
 pub use sandbox::Sandbox;
-pub use spec::{File, HOME, Limits, Mount, Network, Program, Spec, Usage, WORKDIR};
+pub use spec::{File, HOME, Limits, Mount, Program, Spec, Usage, WORKDIR};
 pub use wait::{Breach, Event, Exit, Finished};

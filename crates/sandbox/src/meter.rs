@@ -98,6 +98,10 @@ impl Meter {
         }
     }
 
+    pub fn has_weights(&self) -> bool {
+        self.cgroup.has_weights()
+    }
+
     pub fn until_tick(&self) -> Duration {
         TICK.saturating_sub(self.period.since_tick)
     }

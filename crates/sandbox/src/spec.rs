@@ -27,7 +27,9 @@ pub struct Spec {
     pub scratch: u64,
     /// Processes and threads alive at once.
     pub processes: u32,
-    pub network: Network,
+    /// Lets programs reach ports 80 and 443 of public IPv4 addresses. Only the operator may grant this.
+    /// Either way, `localhost` is the sandbox's own.
+    pub network_enabled: bool,
     /// Shows the machine-wide files of `/proc` (`meminfo`, `cpuinfo`, `stat`, `sys`), as a container
     /// does. Without it, `/proc` has only the sandbox's own processes.
     pub whole_proc: bool,
@@ -42,7 +44,7 @@ impl Default for Spec {
             memory: 512 << 20,
             scratch: 128 << 20,
             processes: 256,
-            network: Network::None,
+            network_enabled: false,
             whole_proc: false,
         }
     }
@@ -53,14 +55,6 @@ impl Default for Spec {
 pub struct Mount {
     pub host: PathBuf,
     pub inside: PathBuf,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Network {
-    #[default]
-    None,
-    /// The sandbox's own `localhost`, which is not the host's.
-    Loopback,
 }
 
 /// A program to start. Its descriptors are 0 (input), 1, 2, 3 (commands in) and 4 (reports out).

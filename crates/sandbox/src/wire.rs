@@ -33,6 +33,7 @@ pub struct Launch {
 }
 
 /// The first message to an init. Carries the cgroup v1 `tasks` files, then any mounts for the overlays.
+/// Answered by the sockets for the gateway, if there is to be one.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub spec: Spec,

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::hierarchy::{Membership, is_writable};
 use super::{read, write};
+use crate::doctor::machine::fix_or_container;
 use crate::error::{Error, Result, Step};
 
 const LEAF: &str = "selloi-supervisor";
@@ -26,7 +27,7 @@ pub fn obtain() -> Result<PathBuf> {
 fn own_folder() -> Result<PathBuf> {
     Membership::read()?.folder(None).ok_or_else(|| Error::Unsupported {
         problem: "no cgroup file system is mounted".into(),
-        fix: in_container().unwrap_or("Run `mount -t cgroup2 none /sys/fs/cgroup`.").into(),
+        fix: fix_or_container("Run `mount -t cgroup2 none /sys/fs/cgroup`."),
     })
 }
 
@@ -95,19 +96,11 @@ fn ask_systemd() -> Result<PathBuf, String> {
 }
 
 fn unsupported(problem: String) -> Error {
-    let fix = in_container().unwrap_or(
+    let fix = fix_or_container(
         "In a systemd service, set `Delegate=yes`. From a shell, sign in as this user over ssh or on the \
          console (not by su or sudo), or run `sudo loginctl enable-linger $USER` and export \
          XDG_RUNTIME_DIR=/run/user/$(id -u). Without systemd, have root start Selloi alone in a cgroup that \
          this user owns and that has the memory and pids controllers.",
     );
-    Error::Unsupported { problem, fix: fix.into() }
-}
-
-/// The fix for nearly everything, if this is a container.
-pub fn in_container() -> Option<&'static str> {
-    ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists()).then_some(
-        "This is a container, which must be allowed to make namespaces and cgroups: start it with \
-         `--privileged --cgroupns=private`, and run Selloi in it as root.",
-    )
+    Error::Unsupported { problem, fix }
 }

@@ -10,6 +10,7 @@ use rustix::fs::Access;
 use rustix::process::{Pid, test_kill_process};
 
 use super::{Cgroup, Folders, Version, delegation};
+use crate::doctor::machine::fix_or_container;
 use crate::error::{Error, Result, Step};
 
 pub struct Hierarchy {
@@ -54,6 +55,10 @@ impl Hierarchy {
         Cgroup::create(self.version, self.parents.join(&name), memory, processes)
     }
 
+    pub fn describe(&self) -> String {
+        format!("{}, in {}", self.version.pick("v1", "v2"), self.parents.memory.display())
+    }
+
     /// Removes the empty cgroups of a supervisor that was killed together with its launcher.
     fn sweep(&self) {
         for entry in self.parents.distinct().iter().flat_map(fs::read_dir).flatten().flatten() {
@@ -76,12 +81,10 @@ fn version_1(own: &Membership) -> Result<Folders> {
     let folder = |controller| {
         own.folder(Some(controller)).filter(|folder| is_writable(folder)).ok_or_else(|| Error::Unsupported {
             problem: format!("it has cgroup v1, and this user cannot make a cgroup for `{controller}`"),
-            fix: delegation::in_container()
-                .map_or(
-                    "Run Selloi as root, or boot with systemd.unified_cgroup_hierarchy=1 to get cgroup v2.",
-                    |fix| fix,
-                )
-                .into(),
+            fix: fix_or_container(
+                "Run Selloi as root with /sys/fs/cgroup writable, or boot with \
+                     systemd.unified_cgroup_hierarchy=1 to get cgroup v2.",
+            ),
         })
     };
     Ok(Folders {

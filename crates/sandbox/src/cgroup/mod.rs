@@ -174,6 +174,10 @@ impl Cgroup {
         })
     }
 
+    pub fn has_weights(&self) -> bool {
+        self.folders.cpu.join(self.version.pick("cpu.shares", "cpu.weight")).exists()
+    }
+
     pub fn weight(&self) -> Weight {
         self.weight
     }

@@ -20,11 +20,11 @@ use crate::wire::{Channel, Request, Setup};
 
 pub fn run(channel: Channel, children: &Children, slots: Slots, inner_filter: BpfProgramRef) -> Result<()> {
     let (setup, descriptors) = channel.receive()?;
-    let mut programs = match set_up(&setup, descriptors, slots, inner_filter) {
-        Ok(programs) => programs,
+    let (mut programs, gateway) = match set_up(&setup, descriptors, slots, inner_filter) {
+        Ok(ready) => ready,
         Err(error) => return channel.answer::<()>(Err(error)),
     };
-    channel.answer(Ok(((), Vec::new())))?;
+    channel.answer(Ok(((), gateway)))?;
     loop {
         if children.sleep(&channel)? {
             serve(&channel, &mut programs)?;
@@ -56,7 +56,7 @@ fn set_up(
     mut descriptors: Vec<OwnedFd>,
     slots: Slots,
     inner_filter: BpfProgramRef,
-) -> Result<Programs> {
+) -> Result<(Programs, Vec<OwnedFd>)> {
     for tasks in descriptors.drain(..setup.cgroups_to_join) {
         rustix::io::write(tasks, b"0").step("join a cgroup")?;
     }
@@ -70,7 +70,8 @@ fn set_up(
     rustix::system::sethostname(b"sandbox").step("set the host name")?;
     let _ = rustix::thread::set_name(c"selloi-init");
     let programs = Programs::new(slots)?;
-    network::set_up(setup.spec.network)?;
+    network::raise_loopback()?;
+    let gateway = if setup.spec.network_enabled { network::open_gateway()? } else { Vec::new() };
 
     // Still the supervisor's user, who can reach the folders to mount.
     let sources = Sources::open(&setup.spec, descriptors)?;
@@ -88,7 +89,7 @@ fn set_up(
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
         .step("tie the init to the launcher")?;
     filter::install(inner_filter)?;
-    Ok(programs)
+    Ok((programs, gateway))
 }
 
 fn become_runner(drop_groups: bool) -> Result<()> {

@@ -13,6 +13,8 @@ mod root;
 
 use std::ffi::{CStr, c_char, c_int};
 
+pub use root::SYSTEM;
+
 pub const LAUNCHER_NAME: &str = "selloi-launcher";
 
 /// Runs before `main` in every executable that links this crate, tests included, so that any of them

@@ -1,5 +1,7 @@
 mod files;
+mod isolation;
 mod limits;
+mod network;
 mod pool;
 mod programs;
 

@@ -74,3 +74,13 @@ fn stdout_streams_and_the_reader_can_stop_it() {
     let finished = sandbox().stream(&shell("echo first; sleep 1000"), b"", stop_at_once).unwrap();
     assert_eq!((finished.end, &seen[..]), (Ok(Exit::Signal(9)), &b"first\n"[..]));
 }
+
+#[test]
+fn waiting_for_the_cleanup_outlasts_every_process() {
+    let sandbox = sandbox();
+    let mut sleeper = sandbox.spawn(&shell("sleep 1000")).unwrap();
+    let witness = crate::sandbox();
+    let ((), cleanup) = selloi_sandbox::with_cleanup(|| drop(sandbox));
+    assert!(!cleanup.wait().is_zero());
+    assert!(matches!(witness.wait(&mut sleeper), Err(Error::Gone)));
+}
