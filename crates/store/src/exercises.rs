@@ -35,6 +35,8 @@ pub struct Version {
     /// The hash of the archive that holds the files. Empty if the exercise has never opened.
     pub bundle: String,
     pub judge: String,
+    /// The hash of that judge's archive, unless the judge is built in or missing.
+    pub judge_bundle: Option<String>,
     /// The default language, or empty.
     pub language: String,
     /// All that a student may choose, the default first.

@@ -7,6 +7,7 @@
 
 mod archives;
 mod columns;
+mod content_lease;
 mod copy;
 mod courses;
 mod database;
@@ -16,10 +17,12 @@ mod group_commit;
 mod hand_in;
 mod hub;
 mod judgements;
+mod judges;
 mod migrate;
 mod mirror;
 mod notices;
 mod people;
+mod publish;
 mod queue;
 mod rejudge;
 mod repositories;
@@ -37,6 +40,7 @@ pub use hand_in::{HandIn, MAX_CODE_BYTES, QueueLimits, Refusal};
 pub use hub::{Activity, Reporter};
 pub use judgements::{Judgement, Recorded, Verdict};
 pub use people::*;
+pub use publish::Found;
 pub use queue::{Appetite, Job, MAX_TRIES};
 pub use rejudge::{Rejudge, RejudgeChange, Scope};
 pub use repositories::*;

@@ -1,166 +1,185 @@
-//! Repositories, and publishing what a sync found in one.
+//! Repositories of exercises and of judges, with their credentials and the outcome of their last sync.
 
-use std::collections::{HashMap, HashSet};
-
-use crate::columns::{Words, without_nul};
-use crate::database::Tx;
+use crate::columns::without_nul;
+use crate::judges::bind_judges;
 use crate::{Flag, Result, Store, Time, new_secret};
 
-#[derive(Clone, Debug, sqlx::FromRow)]
+/// For staff only: it holds the webhook's secret.
+#[derive(Clone, sqlx::FromRow)]
 pub struct Repository {
     pub id: i64,
+    /// A judge's is the handler that exercises name.
     pub name: String,
-    /// A folder or a git URL.
+    /// A folder or a git URL, without credentials.
     pub source: String,
     #[sqlx(try_from = "Flag")]
-    pub removed: bool,
-    pub synced_at: Option<Time>,
-}
-
-/// An exercise as a sync found it. The fields are those of `Exercise` and `Version`.
-#[derive(Clone, Debug, Default)]
-pub struct Found {
-    pub path: String,
-    pub token: Option<String>,
-    pub reading: bool,
-    pub name_en: String,
-    pub name_nl: String,
-    pub problem: Option<String>,
-    pub bundle: String,
-    pub judge: String,
-    pub languages: Vec<String>,
-    pub memory: i64,
-    pub sound: bool,
-}
-
-#[derive(sqlx::FromRow)]
-struct Known {
-    id: i64,
-    path: String,
-    token: Option<String>,
-    version_id: i64,
-    bundle: String,
+    pub is_judge: bool,
+    /// The teacher who added it, if it was not the operator.
+    pub owner_id: Option<i64>,
+    /// For exercises that name no judge.
+    pub default_judge: Option<String>,
+    /// The deploy key, which the git host must be given.
+    pub public_key: Option<String>,
+    pub webhook_secret: String,
     #[sqlx(try_from = "Flag")]
-    sound: bool,
+    pub removed: bool,
+    /// When a sync last succeeded.
+    pub synced_at: Option<Time>,
+    /// The commit that is served.
+    pub revision: Option<String>,
+    /// What is wrong with single exercises.
+    #[sqlx(try_from = "String")]
+    pub problems: Problems,
+    /// Why the last sync failed, if it did.
+    pub failure: Option<String>,
+    /// A judge's current version.
+    pub bundle: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Problems(pub Vec<String>);
+
+impl TryFrom<String> for Problems {
+    type Error = serde_json::Error;
+
+    fn try_from(json: String) -> serde_json::Result<Self> {
+        serde_json::from_str(&json).map(Self)
+    }
+}
+
+/// Has no `Debug`, so that it cannot end up in a log.
+#[derive(Clone, Default, sqlx::FromRow)]
+pub struct Credentials {
+    pub access_token: Option<String>,
+    pub private_key: Option<String>,
+    pub public_key: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct NewRepository {
+    pub name: String,
+    pub source: String,
+    pub is_judge: bool,
+    pub owner_id: Option<i64>,
+    pub default_judge: Option<String>,
+    pub credentials: Credentials,
 }
 
 impl Store {
-    /// The repository with that source, added or brought back if need be.
+    /// The repository of exercises with that source, added or brought back if need be.
     pub async fn ensure_repository(&self, name: &str, source: &str) -> Result<Repository> {
         let mut tx = self.begin().await?;
         let query = sqlx::query_as(
-            "INSERT INTO repositories (name, source, created_at) VALUES ($1, $2, $3)
+            "INSERT INTO repositories (name, source, webhook_secret, created_at) VALUES ($1, $2, $3, $4)
              ON CONFLICT (source) DO UPDATE SET removed = 0 RETURNING *",
         );
-        let repository = query.bind(name).bind(source).bind(Time::now()).fetch_one(&mut *tx).await?;
+        let query = query.bind(name).bind(source).bind(new_secret()?).bind(Time::now());
+        let repository = query.fetch_one(&mut *tx).await?;
         tx.commit().await?;
         Ok(repository)
     }
 
-    /// Makes `found` the repository's exercises, all at once. The others are hidden. A sound
-    /// version is never replaced by one that is not.
-    pub async fn publish(&self, repository_id: i64, found: &[Found]) -> Result<()> {
+    /// `None` if that source, or a judge of that name, is there already. A removed repository comes
+    /// back under its old id, so that its exercises find their submissions again.
+    pub async fn add_repository(&self, new: &NewRepository) -> Result<Option<Repository>> {
         let mut tx = self.begin().await?;
-        // Also locks the row, so that two syncs go one after the other.
-        let synced = sqlx::query("UPDATE repositories SET synced_at = $2 WHERE id = $1");
-        synced.bind(repository_id).bind(Time::now()).execute(&mut *tx).await?;
-        let known: Vec<Known> = sqlx::query_as(
-            "SELECT e.id, e.path, e.token, e.version_id, v.bundle, v.sound
-             FROM exercises e JOIN versions v ON v.id = e.version_id
-             WHERE e.repository_id = $1 ORDER BY e.removed DESC, e.id",
+        let added = sqlx::query_as(
+            "INSERT INTO repositories (name, source, is_judge, owner_id, default_judge, access_token,
+                                       private_key, public_key, webhook_secret, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+             ON CONFLICT (source) DO UPDATE
+             SET name = $1, is_judge = $3, owner_id = $4, default_judge = $5, access_token = $6,
+                 private_key = $7, public_key = $8, webhook_secret = $9, removed = 0
+             WHERE repositories.removed = 1 RETURNING *",
         )
-        .bind(repository_id)
-        .fetch_all(&mut *tx)
-        .await?;
-        let hide = sqlx::query("UPDATE exercises SET removed = 1 WHERE repository_id = $1");
-        hide.bind(repository_id).execute(&mut *tx).await?;
-        for (position, (found, known)) in (0..).zip(found.iter().zip(recognise(found, &known))) {
-            publish_exercise(&mut tx, repository_id, position, found, known).await?;
+        .bind(without_nul(&new.name))
+        .bind(without_nul(&new.source))
+        .bind(Flag(new.is_judge))
+        .bind(new.owner_id)
+        .bind(new.default_judge.as_deref().map(without_nul))
+        .bind(new.credentials.access_token.as_deref())
+        .bind(new.credentials.private_key.as_deref())
+        .bind(new.credentials.public_key.as_deref())
+        .bind(new_secret()?)
+        .bind(Time::now())
+        .fetch_optional(&mut *tx)
+        .await;
+        match added {
+            Err(sqlx::Error::Database(error)) if error.is_unique_violation() => Ok(None),
+            Err(error) => Err(error.into()),
+            Ok(added) => Ok(tx.commit().await.map(|()| added)?),
         }
+    }
+
+    /// Unless it has been removed.
+    pub async fn repository(&self, id: i64) -> Result<Option<Repository>> {
+        let query = sqlx::query_as("SELECT * FROM repositories WHERE id = $1 AND removed = 0");
+        Ok(query.bind(id).fetch_optional(&self.readers).await?)
+    }
+
+    pub async fn repositories(&self, is_judge: bool) -> Result<Vec<Repository>> {
+        let query =
+            sqlx::query_as("SELECT * FROM repositories WHERE is_judge = $1 AND removed = 0 ORDER BY id");
+        Ok(query.bind(Flag(is_judge)).fetch_all(&self.readers).await?)
+    }
+
+    pub async fn credentials(&self, repository_id: i64) -> Result<Credentials> {
+        let query =
+            sqlx::query_as("SELECT access_token, private_key, public_key FROM repositories WHERE id = $1");
+        Ok(query.bind(repository_id).fetch_one(&self.readers).await?)
+    }
+
+    pub async fn set_access_token(&self, repository_id: i64, token: Option<&str>) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let query = sqlx::query("UPDATE repositories SET access_token = $2 WHERE id = $1");
+        query.bind(repository_id).bind(token).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
     }
-}
 
-/// Matches by path, then by a token that only one of the remaining exercises on each side has.
-fn recognise<'a>(found: &[Found], known: &'a [Known]) -> Vec<Option<&'a Known>> {
-    let by_path: HashMap<&str, &Known> = known.iter().map(|known| (known.path.as_str(), known)).collect();
-    let paths: HashSet<&str> = found.iter().map(|found| found.path.as_str()).collect();
-    let mut by_token: HashMap<&str, (Vec<&Known>, usize)> = HashMap::new();
-    for gone in known.iter().filter(|known| !paths.contains(known.path.as_str())) {
-        gone.token.iter().for_each(|token| by_token.entry(token).or_default().0.push(gone));
+    pub async fn note_synced(
+        &self,
+        repository_id: i64,
+        revision: Option<&str>,
+        problems: &[String],
+    ) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let query =
+            sqlx::query("UPDATE repositories SET revision = $2, problems = $3, failure = NULL WHERE id = $1");
+        query
+            .bind(repository_id)
+            .bind(revision)
+            .bind(serde_json::to_string(problems)?)
+            .execute(&mut *tx)
+            .await?;
+        Ok(tx.commit().await?)
     }
-    for new in found.iter().filter(|found| !by_path.contains_key(found.path.as_str())) {
-        new.token.iter().for_each(|token| by_token.entry(token).or_default().1 += 1);
-    }
-    let moved = |found: &Found| match by_token.get(found.token.as_deref()?)? {
-        (gone, 1) if gone.len() == 1 => Some(gone[0]),
-        _ => None,
-    };
-    found.iter().map(|found| by_path.get(found.path.as_str()).copied().or_else(|| moved(found))).collect()
-}
 
-async fn publish_exercise(
-    tx: &mut Tx,
-    repository_id: i64,
-    position: i64,
-    found: &Found,
-    known: Option<&Known>,
-) -> Result<()> {
-    let id = match known {
-        Some(known) => known.id,
-        None => {
-            let insert = sqlx::query_scalar(
-                "INSERT INTO exercises (repository_id, path, reading, name_en, name_nl, secret, version_id, created_at)
-                 VALUES ($1, '', 0, '', '', $2, 0, $3) RETURNING id",
-            );
-            insert.bind(repository_id).bind(new_secret()?).bind(Time::now()).fetch_one(&mut **tx).await?
+    pub async fn note_failure(&self, repository_id: i64, failure: &str) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let query = sqlx::query("UPDATE repositories SET failure = $2 WHERE id = $1");
+        query.bind(repository_id).bind(without_nul(failure)).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Whether a course follows this repository's folders.
+    pub async fn is_mirrored(&self, repository_id: i64) -> Result<bool> {
+        let query = sqlx::query("SELECT id FROM courses WHERE repository_id = $1 AND removed = 0");
+        Ok(query.bind(repository_id).fetch_optional(&self.readers).await?.is_some())
+    }
+
+    /// Hides it with its exercises and forgets its credentials. Submissions stay.
+    pub async fn remove_repository(&self, id: i64) -> Result<()> {
+        let mut tx = self.begin().await?;
+        for statement in [
+            "UPDATE repositories SET removed = 1, access_token = NULL, private_key = NULL, public_key = NULL,
+                    bundle = NULL, synced_at = NULL, revision = NULL, failure = NULL, problems = '[]'
+             WHERE id = $1",
+            "UPDATE exercises SET removed = 1 WHERE repository_id = $1",
+            "UPDATE courses SET removed = 1 WHERE repository_id = $1",
+        ] {
+            sqlx::query(statement).bind(id).execute(&mut *tx).await?;
         }
-    };
-    let last_good = known.filter(|known| known.sound && !found.sound);
-    let version_id = match last_good
-        .or(known.filter(|known| known.bundle == found.bundle && known.sound == found.sound))
-    {
-        Some(known) => known.version_id,
-        None => add_version(tx, id, found).await?,
-    };
-    sqlx::query("UPDATE exercises SET path = $2, version_id = $3, problem = $4, position = $5, removed = 0 WHERE id = $1")
-        .bind(id)
-        .bind(found.path.as_str())
-        .bind(version_id)
-        .bind(found.problem.as_deref().map(without_nul))
-.bind(position)
-        .execute(&mut **tx)
-        .await?;
-    if last_good.is_none() {
-        sqlx::query(
-            "UPDATE exercises SET token = $2, reading = $3, name_en = $4, name_nl = $5 WHERE id = $1",
-        )
-        .bind(id)
-        .bind(found.token.as_deref().map(without_nul))
-        .bind(Flag(found.reading))
-        .bind(without_nul(&found.name_en))
-        .bind(without_nul(&found.name_nl))
-        .execute(&mut **tx)
-        .await?;
+        bind_judges(&mut tx).await?;
+        Ok(tx.commit().await?)
     }
-    Ok(())
-}
-
-async fn add_version(tx: &mut Tx, exercise_id: i64, found: &Found) -> Result<i64> {
-    let languages: Vec<String> = found.languages.iter().map(|language| without_nul(language)).collect();
-    let insert = sqlx::query_scalar(
-        "INSERT INTO versions (exercise_id, bundle, judge, language, languages, memory, sound, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
-    );
-    Ok(insert
-        .bind(exercise_id)
-        .bind(found.bundle.as_str())
-        .bind(without_nul(&found.judge))
-        .bind(languages.first().cloned().unwrap_or_default())
-        .bind(Words(languages))
-        .bind(found.memory)
-        .bind(Flag(found.sound))
-        .bind(Time::now())
-        .fetch_one(&mut **tx)
-        .await?)
 }

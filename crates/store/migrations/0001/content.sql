@@ -1,10 +1,33 @@
+-- Of exercises, or of one judge.
 CREATE TABLE repositories (
     id BIGSERIAL PRIMARY KEY,
     name TEXT NOT NULL,
     source TEXT NOT NULL UNIQUE,
+    is_judge BIGINT NOT NULL DEFAULT 0,
+    owner_id BIGINT REFERENCES users,
+    default_judge TEXT,
+    access_token TEXT,
+    private_key TEXT,
+    public_key TEXT,
+    webhook_secret TEXT NOT NULL,
     removed BIGINT NOT NULL DEFAULT 0,
     created_at BIGINT NOT NULL,
-    synced_at BIGINT
+    -- These three are from the last sync that succeeded.
+    synced_at BIGINT,
+    revision TEXT,
+    problems TEXT NOT NULL DEFAULT '[]',
+    failure TEXT,
+    -- A judge's current version and its default memory limit.
+    bundle TEXT,
+    memory BIGINT NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX judges_by_name ON repositories (name) WHERE is_judge = 1 AND removed = 0;
+
+-- At most one row: the process that may publish or collect bundles.
+CREATE TABLE content_lease (
+    id BIGINT PRIMARY KEY,
+    holder BIGINT NOT NULL,
+    lease_until BIGINT NOT NULL
 );
 
 CREATE TABLE exercises (
@@ -33,10 +56,14 @@ CREATE TABLE versions (
     exercise_id BIGINT NOT NULL REFERENCES exercises,
     bundle TEXT NOT NULL,
     judge TEXT NOT NULL,
+    -- The version of that judge, unless it is built in or missing.
+    judge_bundle TEXT,
     -- The default, and all that a student may choose.
     language TEXT NOT NULL,
     languages TEXT NOT NULL,
+    -- What a worker must have free, and what the exercise would need under a judge that asks for less.
     memory BIGINT NOT NULL,
+    own_memory BIGINT NOT NULL,
     sound BIGINT NOT NULL,
     created_at BIGINT NOT NULL
 );

@@ -18,6 +18,7 @@ macro_rules! on_both_databases {
 }
 
 mod class;
+mod content;
 mod keeping;
 mod queue;
 mod streams;
