@@ -72,12 +72,11 @@ impl Host {
 
         let mut descriptors = cgroup.task_files()?;
         let cgroups_to_join = descriptors.len();
-        if identity != Identity::Own {
-            for overlay in &spec.overlays {
-                descriptors.push(self.lend(&overlay.host, ids)?);
-            }
-        }
-        let setup = Setup { spec, cgroups_to_join, drop_groups: identity != Identity::Own };
+        let lent: Result<Vec<_>> =
+            spec.overlays.iter().filter_map(|overlay| self.lend(&overlay.host, ids).transpose()).collect();
+        let copy_overlays = lent.is_err();
+        descriptors.extend(lent.unwrap_or_default());
+        let setup = Setup { spec, cgroups_to_join, copy_overlays, drop_groups: identity != Identity::Own };
         let descriptors: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
         let ((), sockets) = init.channel.call(&setup, &descriptors)?;
         if setup.spec.network_enabled {
@@ -87,14 +86,17 @@ impl Host {
     }
 
     /// A read-only view of `folder` in which its owner's files belong to `ids`. An overlay lets a
-    /// program change only what is the program's own.
-    fn lend(&self, folder: &Path, ids: (u32, u32)) -> Result<OwnedFd> {
+    /// program change only what is the program's own. `None` if they do already.
+    fn lend(&self, folder: &Path, ids: (u32, u32)) -> Result<Option<OwnedFd>> {
+        if self.0.identity == Identity::Own {
+            return Ok(None);
+        }
         let owner = fs::metadata(folder).step_on("find", folder)?;
         // The kernel takes the mapping from a user namespace, so an init that is never set up holds one.
         let holder = self.launch(None)?;
         self.0.identity.map(holder.pid, (owner.uid(), owner.gid()), ids)?;
         let path = format!("/proc/{}/ns/user", holder.pid);
-        mounts::with_other_owner(folder, fs::File::open(&path).step_on("open", &path)?.as_fd())
+        mounts::with_other_owner(folder, fs::File::open(&path).step_on("open", &path)?.as_fd()).map(Some)
     }
 
     fn launch(&self, cgroup: Option<&Cgroup>) -> Result<Init> {

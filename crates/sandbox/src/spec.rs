@@ -17,6 +17,7 @@ pub struct Spec {
     /// Shown read-only. When Selloi runs as root, only what is world-readable can be read.
     pub mounts: Vec<Mount>,
     /// Folders that look writable. Changes go to the scratch space and never reach the host.
+    /// Before Linux 6.6, a subfolder that came from the host can be emptied but not removed.
     pub overlays: Vec<Mount>,
     /// An unpacked image to use as the root, instead of the host's `/usr`.
     pub image: Option<PathBuf>,

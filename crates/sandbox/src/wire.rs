@@ -38,6 +38,8 @@ pub struct Launch {
 pub struct Setup {
     pub spec: Spec,
     pub cgroups_to_join: usize,
+    /// Set where the kernel cannot show a folder under another owner.
+    pub copy_overlays: bool,
     pub drop_groups: bool,
 }
 

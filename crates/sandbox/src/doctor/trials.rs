@@ -1,6 +1,7 @@
 //! Small programs that each run into one of the sandbox's walls.
 
 use std::fs;
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit};
@@ -104,14 +105,18 @@ fn scratch(host: &Host) -> Result<String> {
 }
 
 fn overlays(host: &Host) -> Result<String> {
-    let spec =
-        Spec { overlays: vec![Mount { host: "/usr/bin".into(), inside: "/mnt".into() }], ..Spec::default() };
-    let outcome = succeeds(host, &spec, "true >/mnt/new");
-    let cause = outcome.as_ref().err().map(|error| format!(" ({error})")).unwrap_or_default();
+    let folder = Path::new("/usr/bin");
+    let spec = Spec {
+        overlays: vec![Mount { host: folder.into(), inside: "/mnt".into() }],
+        scratch: 1 << 16,
+        ..Spec::default()
+    };
+    // A copy would not fit in so little scratch space.
+    let holds = matches!(succeeds(host, &spec, "true >/mnt/new"), Ok(true));
     expect(
-        matches!(outcome, Ok(true)),
-        "available for external judges",
-        &format!("external judges cannot run, for want of a writable overlay{cause}"),
+        holds,
+        "external judges are mounted, not copied",
+        "overlays are not available, so an external judge's folder is copied for each submission",
         "Run `sudo modprobe overlay`. As root, overlays also need Linux 5.19 and a local file system such as \
          ext4, XFS or Btrfs; an ordinary user needs neither.",
     )

@@ -76,7 +76,7 @@ fn set_up(
     // Still the supervisor's user, who can reach the folders to mount.
     let sources = Sources::open(&setup.spec, descriptors)?;
     become_runner(setup.drop_groups)?;
-    sources.enter(&setup.spec)?;
+    sources.enter(&setup.spec, setup.copy_overlays)?;
 
     // One capability stays, to clear folders that a program has made unreadable. It covers only files of
     // the sandbox's own user, and no program keeps it across exec.

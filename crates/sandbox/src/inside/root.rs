@@ -82,14 +82,14 @@ impl Sources {
         Ok(sources)
     }
 
-    pub fn enter(mut self, spec: &Spec) -> Result<()> {
+    pub fn enter(mut self, spec: &Spec, copy_overlays: bool) -> Result<()> {
         // The extra room is for the skeleton, and keeps the size from being 0, which means no limit.
         let size = spec.scratch.min(1 << 50) + (32 << 10);
         let options = format!("size={size},nr_inodes={MAX_FILES},mode=755");
         mounts::new_filesystem(c"tmpfs", STAGE, MountFlags::empty(), &options)?;
         std::env::set_current_dir(STAGE).step("enter the scratch space")?;
         self.make_skeleton()?;
-        self.make_writable_trees()?;
+        self.make_writable_trees(copy_overlays)?;
         // Outer mounts before the ones inside them. Of two at one place, the later is on top.
         self.trees.sort_by_key(|(inside, _)| inside.components().count());
         self.mount_root()?;
@@ -119,20 +119,23 @@ impl Sources {
             .try_for_each(|(link, target)| symlink(target, in_skeleton(link)).step_on("link", link))
     }
 
-    fn make_writable_trees(&mut self) -> Result<()> {
+    fn make_writable_trees(&mut self, copy_overlays: bool) -> Result<()> {
         let mut trees = Vec::new();
         for (name, inside) in WRITABLE {
             make_folder(name)?;
             trees.push((inside.into(), mounts::take(Path::new(name))?));
         }
         for (number, (inside, lower)) in self.overlays.drain(..).enumerate() {
-            let [below, upper, work] = ["lower", "upper", "work"].map(|part| format!("{part}{number}"));
+            let names = ["lower", "upper", "work", "merged"].map(|part| format!("{part}{number}"));
+            names.iter().try_for_each(|folder| make_folder(folder))?;
+            let [below, upper, work, merged] = names;
             mounts::attach(&lower, Path::new(&below))?;
-            [&upper, &work].into_iter().try_for_each(|folder| make_folder(folder))?;
             let options = format!("lowerdir={below},upperdir={upper},workdir={work},userxattr");
-            let merged = format!("merged{number}");
-            make_folder(&merged)?;
-            mounts::new_filesystem(c"overlay", &merged, MountFlags::empty(), &options)?;
+            if copy_overlays
+                || mounts::new_filesystem(c"overlay", &merged, MountFlags::empty(), &options).is_err()
+            {
+                copy(Path::new(&below), Path::new(&merged)).step_on("copy the folder for", &inside)?;
+            }
             trees.push((inside, mounts::take(Path::new(&merged))?));
         }
         self.trees.splice(..0, trees);
@@ -151,6 +154,22 @@ impl Sources {
         mounts::attach(image, Path::new("image"))?;
         mounts::new_filesystem(c"overlay", "root", MountFlags::RDONLY, "lowerdir=root:image,userxattr")
     }
+}
+
+/// The slow way to a writable folder, for kernels and file systems without the quick one.
+fn copy(from: &Path, to: &Path) -> std::io::Result<()> {
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (kind, from, to) = (entry.file_type()?, entry.path(), to.join(entry.file_name()));
+        if kind.is_dir() {
+            fs::create_dir(&to).and_then(|()| copy(&from, &to))?;
+        } else if kind.is_symlink() {
+            symlink(fs::read_link(from)?, to)?;
+        } else if kind.is_file() {
+            fs::copy(from, to)?;
+        }
+    }
+    Ok(())
 }
 
 fn make_folder(path: &str) -> Result<()> {

@@ -1,4 +1,5 @@
 mod files;
+mod guest;
 mod isolation;
 mod limits;
 mod network;
