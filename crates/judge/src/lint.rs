@@ -1,0 +1,98 @@
+//! Linters run beside the tests, in sandboxes of their own, and never change a verdict.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
+
+use selloi_feedback::{Annotation, Command};
+use selloi_sandbox::{Event, Limits, Mount, Pool, Process, Program, Sandbox};
+
+use crate::sheet::Sheet;
+use crate::site::Site;
+use crate::{Error, Result};
+
+/// How long a verdict waits for a quick linter that is not done yet.
+const GRACE: Duration = Duration::from_millis(25);
+const MAX_NOTES: usize = 100;
+pub const LINT_LIMITS: Limits = Limits { time: Duration::from_secs(20), memory: 1 << 30, output: 16 << 20 };
+
+/// The linting of one submission, not yet started.
+pub struct Lint {
+    /// Whether the notes are worth a moment's wait, so that they come with the verdict.
+    pub quick: bool,
+    pub work: Box<dyn FnOnce() -> Result<Vec<Annotation>> + Send>,
+}
+
+/// A linter's notes that were not there in time for the verdict.
+pub struct LateNotes {
+    notes: Receiver<Vec<Annotation>>,
+    quick: bool,
+}
+
+impl Lint {
+    pub fn start(self) -> Option<LateNotes> {
+        let (sender, notes) = channel();
+        let lint = move || match (self.work)() {
+            Ok(mut notes) => {
+                notes.truncate(MAX_NOTES);
+                sender.send(notes).ok();
+            }
+            Err(error) => tracing::warn!(%error, "a linter failed"),
+        };
+        std::thread::Builder::new().name("lint".into()).spawn(lint).ok()?;
+        Some(LateNotes { notes, quick: self.quick })
+    }
+}
+
+impl LateNotes {
+    pub fn wait(self) -> Vec<Annotation> {
+        self.notes.recv().unwrap_or_default()
+    }
+
+    /// Writes the notes if they are there, and otherwise stays to be waited for.
+    pub(crate) fn deliver(self, sheet: &mut Sheet) -> Option<Self> {
+        match self.notes.recv_timeout(if self.quick { GRACE } else { Duration::ZERO }) {
+            Ok(notes) => notes.into_iter().for_each(|note| sheet.write(Command::AnnotateCode(note))),
+            Err(RecvTimeoutError::Timeout) => return Some(self),
+            Err(RecvTimeoutError::Disconnected) => {}
+        }
+        None
+    }
+}
+
+/// A program that reads code on stdin and never runs it. It is started ahead, and its sandbox is reused.
+pub struct Filter {
+    waiting: Pool<(Sandbox, Process), Error>,
+    program: Program,
+    start_ahead: bool,
+}
+
+impl Filter {
+    pub fn new(site: &Arc<Site>, mounts: Vec<Mount>, program: Program) -> Arc<Self> {
+        let program = Program { commands_on_stdin: true, ..program };
+        let spawned = program.clone();
+        let waiting = site.pool(move |site| {
+            let mut sandbox = site.sandbox(&mounts)?;
+            let process = sandbox.spawn(&spawned)?;
+            Ok((sandbox, process))
+        });
+        Arc::new(Self { waiting, program, start_ahead: site.warm > 0 })
+    }
+
+    /// The program's stdout for this input.
+    pub fn run(&self, input: &str) -> Result<Vec<u8>> {
+        let (mut sandbox, mut process) = self.waiting.take()?;
+        sandbox.limit(&LINT_LIMITS)?;
+        process.send(input.as_bytes());
+        process.close_commands();
+        let event = sandbox.wait(&mut process)?;
+        if !matches!(event, Event::Exited(_)) {
+            return Err(Error::Runtime(format!("{} ended with {event:?}", self.program.args[0])));
+        }
+        if self.start_ahead {
+            let next = sandbox.spawn(&self.program)?;
+            self.waiting.put((sandbox, next));
+        }
+        Ok(process.take_output().stdout)
+    }
+}

@@ -1,0 +1,82 @@
+//! An exercise version, read once and ready for any number of submissions.
+
+use std::time::Duration;
+
+use selloi_content::{Diagnostic, Exercise, Handler};
+use selloi_feedback::{Feedback, Locale};
+use selloi_sandbox::{File, Limits};
+
+use crate::tested;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(42);
+const OUTPUT_LIMIT: u64 = 10 << 20;
+
+pub struct Prepared {
+    pub(crate) tests: Tests,
+    pub(crate) limits: Limits,
+    warnings: Vec<Diagnostic>,
+}
+
+/// The tests, in the form of the judge that runs them.
+pub(crate) enum Tests {
+    Tested(Box<tested::Plan>),
+}
+
+/// Reads and checks an exercise's tests.
+pub fn prepare(exercise: &Exercise) -> Result<Prepared, Diagnostic> {
+    let evaluation = &exercise.config.evaluation;
+    let mut warnings = Vec::new();
+    let (tests, default_memory) = match &evaluation.handler {
+        Handler::Tested => (Tests::Tested(tested::Plan::read(exercise, &mut warnings)?.into()), 500_000_000),
+        other => {
+            let cause = format!("there is no judge named `{}`", other.name());
+            return Err(Diagnostic::new(exercise.folder.join("config.json"), cause));
+        }
+    };
+    let limits = Limits {
+        time: evaluation.time_limit.unwrap_or(DEFAULT_TIME),
+        memory: evaluation.memory_limit.unwrap_or(default_memory),
+        output: OUTPUT_LIMIT,
+    };
+    let mut prepared = Prepared { tests, limits, warnings };
+    if prepared.is_empty() {
+        let cause = "the exercise has no tests, so any code that compiles is accepted";
+        prepared.warnings.push(Diagnostic::new(exercise.folder.join("evaluation"), cause));
+    }
+    Ok(prepared)
+}
+
+impl Prepared {
+    /// What the teacher should know, though it does not keep the exercise from working.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub fn is_empty(&self) -> bool {
+        match &self.tests {
+            Tests::Tested(plan) => plan.is_empty(),
+        }
+    }
+
+    pub fn memory_limit(&self) -> u64 {
+        self.limits.memory
+    }
+
+    /// The languages that a student may choose, the exercise's own first.
+    pub fn languages(&self) -> Vec<&'static str> {
+        match &self.tests {
+            Tests::Tested(plan) => plan.languages(),
+        }
+    }
+}
+
+/// The feedback on a submission to an exercise that does not open.
+pub fn broken(diagnostic: &Diagnostic, locale: Locale) -> Feedback {
+    Feedback::internal_error(diagnostic.to_string(), locale)
+}
+
+/// The files of one of an exercise's folders, ready for a sandbox.
+pub(crate) fn files(exercise: &Exercise, folder: &str) -> Result<Vec<File>, Diagnostic> {
+    let files = exercise.files(folder)?.into_iter();
+    Ok(files.map(|(path, content, executable)| File { path, content: content.into(), executable }).collect())
+}

@@ -1,0 +1,30 @@
+//! The languages of the TESTed judge, one folder each.
+
+pub mod python;
+
+use super::language::Language;
+
+#[rustfmt::skip]
+pub static LANGUAGES: &[&Language] = &[
+    &python::PYTHON,
+];
+
+/// The language with this name, title or file extension, in any letter case.
+pub fn named(name: &str) -> Option<&'static Language> {
+    let name = name.to_lowercase();
+    let by_name = LANGUAGES.iter().find(|language| language.name == name);
+    let by_other = |language: &&&Language| {
+        language.title.eq_ignore_ascii_case(&name) || language.extensions.contains(&name.as_str())
+    };
+    by_name.or_else(|| LANGUAGES.iter().find(by_other)).copied()
+}
+
+/// The name of the language whose files have this extension.
+pub fn language_of_extension(extension: &str) -> Option<&'static str> {
+    named(extension).map(|language| language.name)
+}
+
+/// Each language's name, with the toolchains that it needs.
+pub fn toolchains() -> impl Iterator<Item = (&'static str, &'static [selloi_toolchain::Spec])> {
+    LANGUAGES.iter().map(|language| (language.name, language.toolchains))
+}

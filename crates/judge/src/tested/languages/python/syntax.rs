@@ -1,0 +1,35 @@
+use selloi_suite::{Data, Kind, Value, python_float};
+
+use crate::tested::syntax::{Syntax, Writer, quoted};
+
+pub struct PythonSyntax;
+
+impl Syntax for PythonSyntax {
+    fn value(&self, writer: &Writer, value: &Value) -> String {
+        match (&value.data, value.kind) {
+            (Data::Nothing, _) => "None".into(),
+            (Data::Boolean(flag), _) => if *flag { "True" } else { "False" }.into(),
+            (Data::Integer(digits), _) => digits.clone(),
+            (Data::Decimal(digits), _) => format!("Decimal('{digits}')"),
+            (Data::Real(number), Kind::FixedPrecision) => format!("Decimal('{}')", python_float(*number)),
+            (Data::Real(number), _) if number.is_finite() => python_float(*number),
+            (Data::Real(number), _) => format!("float('{}')", python_float(*number)),
+            // As code it must stay text: the student chose how this value prints.
+            (Data::Text(text), Kind::Unknown) if writer.namespace.is_none() => text.clone(),
+            (Data::Text(text), _) => {
+                let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+                quoted(text, quote, |c| c.is_control().then(|| format!("\\x{:02x}", c as u32)))
+            }
+            (Data::Items(items), Kind::Tuple) if items.len() == 1 => format!("({},)", writer.items(items)),
+            (Data::Items(items), Kind::Tuple) => format!("({})", writer.items(items)),
+            (Data::Items(items), Kind::Set) if items.is_empty() => "set()".into(),
+            (Data::Items(items), Kind::Set) => format!("{{{}}}", writer.items(items)),
+            (Data::Items(items), _) => format!("[{}]", writer.items(items)),
+            (Data::Pairs(pairs), _) => format!("{{{}}}", writer.pairs(pairs, |key, value| format!("{key}: {value}"))),
+        }
+    }
+
+    fn comment(&self, text: &str) -> String {
+        format!("# {text}")
+    }
+}

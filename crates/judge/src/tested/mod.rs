@@ -1,0 +1,19 @@
+//! The judge for TESTed's suites. One core plans, runs and compares; `languages/` adds what differs.
+
+mod channels;
+mod check;
+mod describe;
+pub mod language;
+pub mod languages;
+pub mod observe;
+mod options;
+mod plan;
+mod run;
+pub mod script;
+pub mod syntax;
+mod try_out;
+
+pub use options::Options;
+pub use plan::{Plan, Setting};
+pub use run::judge;
+pub use try_out::try_out;

@@ -1,0 +1,132 @@
+//! A suite's inputs in one language. It holds no expected output, so it may go into the sandbox.
+
+use std::path::Path;
+
+use selloi_sandbox::File;
+use selloi_suite::{
+    ByLanguage, Channel, ExpectedException, ExpectedValue, Input, SpecificOracle, Suite, Testcase,
+};
+
+use super::language::Language;
+use super::plan::Setting;
+use super::syntax::Writer;
+
+pub struct Script {
+    pub language: &'static Language,
+    /// The submission's module or class, in the language's case.
+    pub namespace: String,
+    pub contexts: Vec<ScriptedContext>,
+    /// The source files of the language-specific oracles, each named after its module.
+    pub oracle_files: Vec<File>,
+}
+
+#[derive(Debug, Default)]
+pub struct ScriptedContext {
+    /// Its place among all contexts of the suite.
+    pub index: usize,
+    pub tab: usize,
+    pub before: String,
+    pub after: String,
+    pub steps: Vec<Step>,
+    /// Whether it holds code of the teacher's, which may do anything, rather than calls alone.
+    pub has_own_code: bool,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    pub action: Action,
+    pub stdin: Option<String>,
+    pub value_oracle: Option<Oracle>,
+    pub exception_oracle: Option<Oracle>,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    /// Runs the program with these arguments.
+    Main(Vec<String>),
+    /// Runs a statement, or an expression whose value does not matter.
+    Run(String),
+    /// Reports the value of an expression.
+    Evaluate(String),
+}
+
+/// A call of `module.function(actual, arguments…)`.
+#[derive(Debug)]
+pub struct Oracle {
+    pub module: String,
+    pub function: String,
+    pub arguments: Vec<String>,
+}
+
+impl ScriptedContext {
+    /// A context that only runs the program.
+    pub fn main(stdin: &str) -> Self {
+        let action = Action::Main(Vec::new());
+        let step = Step { action, stdin: Some(stdin.into()), value_oracle: None, exception_oracle: None };
+        Self { steps: vec![step], ..Self::default() }
+    }
+
+    pub fn runs_main(&self) -> bool {
+        matches!(self.steps.first(), Some(Step { action: Action::Main(_), .. }))
+    }
+}
+
+impl Script {
+    pub fn new(language: &'static Language, setting: &Setting, contexts: Vec<ScriptedContext>) -> Self {
+        let namespace = language.naming.namespace.apply(&setting.namespace);
+        Self { language, namespace, contexts, oracle_files: Vec::new() }
+    }
+
+    /// The suite must be one that the language can express.
+    pub fn write(suite: &Suite, language: &'static Language, setting: &Setting) -> Result<Self, String> {
+        let mut script = Self::new(language, setting, Vec::new());
+        let own = |code: &ByLanguage<String>| code.get(language.name).cloned().unwrap_or_default();
+        for (tab, context) in suite.tabs.iter().enumerate().flat_map(|(n, tab)| tab.contexts.iter().map(move |c| (n, c))) {
+            let steps = context.testcases.iter().map(|testcase| script.step(testcase, setting));
+            let steps: Vec<Step> = steps.collect::<Result<_, _>>()?;
+            let (before, after) = (own(&context.before), own(&context.after));
+            let has_own_code = !(before.is_empty() && after.is_empty())
+                || context.testcases.iter().any(|testcase| matches!(testcase.input, Input::Literal(_)))
+                || steps.iter().any(|step| step.value_oracle.is_some() || step.exception_oracle.is_some());
+            let index = script.contexts.len();
+            script.contexts.push(ScriptedContext { index, tab, before, after, steps, has_own_code });
+        }
+        Ok(script)
+    }
+
+    /// The name of the submission's file.
+    pub fn file_name(&self) -> String {
+        format!("{}.{}", self.namespace, self.language.extensions[0])
+    }
+
+    fn step(&mut self, testcase: &Testcase, setting: &Setting) -> Result<Step, String> {
+        let code = if matches!(testcase.expects.result, Channel::Ignored) { Action::Run } else { Action::Evaluate };
+        let writer = Writer { language: self.language, namespace: Some(&self.namespace) };
+        let action = match &testcase.input {
+            Input::Main { arguments } => Action::Main(arguments.clone()),
+            Input::Statement(statement) => code(writer.statement(statement)),
+            Input::Literal(literals) => code(literals[self.language.name].clone()),
+        };
+        let value_oracle = match testcase.expects.result.expected() {
+            Some(ExpectedValue::Specific(oracles)) => Some(self.oracle(oracles, setting)?),
+            _ => None,
+        };
+        let exception_oracle = match testcase.expects.exception.expected() {
+            Some(ExpectedException::Specific(oracles)) => Some(self.oracle(oracles, setting)?),
+            _ => None,
+        };
+        Ok(Step { action, stdin: testcase.stdin.as_ref().map(|stdin| stdin.text.clone()), value_oracle, exception_oracle })
+    }
+
+    fn oracle(&mut self, oracles: &ByLanguage<SpecificOracle>, setting: &Setting) -> Result<Oracle, String> {
+        let Language { name: language, naming, extensions, .. } = self.language;
+        let SpecificOracle { file, name, arguments } = &oracles[*language];
+        let source = setting.resource(file).ok_or_else(|| format!("there is no file `evaluation/{file}`"))?;
+        let module = naming.namespace.apply(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
+        let path = Path::new(&module).with_extension(extensions[0]);
+        if self.oracle_files.iter().all(|file| file.path != path) {
+            self.oracle_files.push(File { path, ..source.clone() });
+        }
+        Ok(Oracle { module, function: naming.function.apply(name), arguments: arguments.clone() })
+    }
+}
