@@ -8,18 +8,25 @@ use selloi_feedback::{Command, Feedback, Locale, Status};
 use selloi_sandbox::{Host, Limits, Sandbox};
 use selloi_toolchain::Toolchains;
 
-use crate::lint::LateNotes;
+use crate::lint::{LateNotes, Lint};
 use crate::prepared::{Prepared, Tests};
 use crate::sheet::Sheet;
 use crate::site::Site;
-use crate::tested::language::{Language, Runtime};
+use crate::tested::language::{Job, Language, Runtime};
 use crate::tested::languages::LANGUAGES;
 use crate::{MAX_CODE_BYTES, Result, tested};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Settings {
     /// How many sandboxes wait ready per language in use. 0 suits a single submission.
     pub warm: usize,
+    pub lint: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { warm: 0, lint: true }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -52,6 +59,7 @@ pub struct TryOut {
 
 pub struct Engine {
     pub(crate) site: Arc<Site>,
+    lint: bool,
     runtimes: HashMap<&'static str, Mutex<Option<Arc<dyn Runtime>>>>,
 }
 
@@ -63,7 +71,7 @@ pub(crate) struct Attempt<'a> {
     pub code: &'a str,
     pub language: Option<&'a str>,
     pub limits: Limits,
-    pub notes: Option<LateNotes>,
+    notes: Option<LateNotes>,
     background: bool,
     running_since: Option<Instant>,
     used: Vec<Arc<dyn Runtime>>,
@@ -73,7 +81,7 @@ impl Engine {
     pub fn start(settings: Settings) -> Result<Self> {
         let site = Site { host: Host::start()?, toolchains: Toolchains::open()?, warm: settings.warm };
         let runtimes = LANGUAGES.iter().map(|language| (language.name, Mutex::default())).collect();
-        Ok(Self { site: Arc::new(site), runtimes })
+        Ok(Self { site: Arc::new(site), lint: settings.lint, runtimes })
     }
 
     /// Installs what an exercise's own language needs, and starts its runtime ahead.
@@ -86,7 +94,12 @@ impl Engine {
 
     /// Judges a submission, and passes each step of the feedback to `emit` as it is known.
     /// An error of ours becomes the status `internal error`, with the cause for staff.
-    pub fn judge(&self, prepared: &Prepared, submission: &Submission, emit: &mut dyn FnMut(&Command)) -> Judged {
+    pub fn judge(
+        &self,
+        prepared: &Prepared,
+        submission: &Submission,
+        emit: &mut dyn FnMut(&Command),
+    ) -> Judged {
         let start = Instant::now();
         let code = plain_code(&submission.code);
         let mut attempt = Attempt::new(self, prepared, submission, &code, emit);
@@ -165,12 +178,19 @@ impl<'a> Attempt<'a> {
         Ok(runtime)
     }
 
+    /// Starts the language's linter beside the tests, if it is wanted.
+    pub fn lint(&mut self, runtime: &dyn Runtime, job: &Job) {
+        if self.engine.lint && job.setting.options.lints(job.script.language.name) {
+            self.notes = runtime.lint(job).and_then(Lint::start);
+        }
+    }
+
     /// From here on, what happens in the sandbox counts against these limits.
-    pub fn start_clock(&mut self, sandbox: &mut Sandbox, limits: &Limits) -> Result<()> {
+    pub fn start_clock(&mut self, sandbox: &Sandbox, limits: &Limits) -> Result<()> {
         self.running_since.get_or_insert_with(Instant::now);
         sandbox.limit(limits)?;
         if self.background {
-            sandbox.background()?;
+            sandbox.background();
         }
         Ok(())
     }

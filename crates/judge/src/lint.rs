@@ -72,7 +72,7 @@ impl Filter {
         let program = Program { commands_on_stdin: true, ..program };
         let spawned = program.clone();
         let waiting = site.pool(move |site| {
-            let mut sandbox = site.sandbox(&mounts)?;
+            let sandbox = site.sandbox(&mounts)?;
             let process = sandbox.spawn(&spawned)?;
             Ok((sandbox, process))
         });
@@ -81,7 +81,7 @@ impl Filter {
 
     /// The program's stdout for this input.
     pub fn run(&self, input: &str) -> Result<Vec<u8>> {
-        let (mut sandbox, mut process) = self.waiting.take()?;
+        let (sandbox, mut process) = self.waiting.take()?;
         sandbox.limit(&LINT_LIMITS)?;
         process.send(input.as_bytes());
         process.close_commands();

@@ -166,9 +166,7 @@ impl Runner {
 
     /// Empties the working folder and fills it anew. Of two files with one path, the later stays.
     pub fn reset_workdir(&mut self, files: &[File]) -> Result<()> {
-        self.sandbox.clear(Path::new(WORKDIR))?;
-        self.sandbox.write(Path::new(WORKDIR), files)?;
-        Ok(self.sandbox.write(Path::new(WORKDIR), &self.kept)?)
+        Ok(self.sandbox.replace(Path::new(WORKDIR), &[files, &self.kept].concat())?)
     }
 
     fn process(&mut self) -> Result<&mut Process> {

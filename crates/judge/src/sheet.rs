@@ -1,6 +1,8 @@
 //! Where a judge writes its feedback.
 
-use selloi_feedback::{Annotation, Builder, Command, Feedback, Locale, Message, Permission, Severity, Status};
+use selloi_feedback::{
+    Annotation, Builder, Command, Feedback, Locale, Message, Permission, Severity, Status,
+};
 use selloi_sandbox::{Breach, Exit, Limits, Usage};
 
 use crate::runner::{End, Problem, Thrown};
@@ -22,9 +24,20 @@ pub struct Compared {
 }
 
 impl Compared {
-    pub fn new(channel: &str, expected: impl Into<String>, generated: impl Into<String>, right: bool) -> Self {
+    pub fn new(
+        channel: &str,
+        expected: impl Into<String>,
+        generated: impl Into<String>,
+        right: bool,
+    ) -> Self {
         let status = if right { Status::Correct } else { Status::Wrong };
-        Self { channel: channel.into(), expected: expected.into(), generated: generated.into(), status, ..Self::default() }
+        Self {
+            channel: channel.into(),
+            expected: expected.into(),
+            generated: generated.into(),
+            status,
+            ..Self::default()
+        }
     }
 }
 
@@ -76,7 +89,13 @@ impl<'a> Sheet<'a> {
     }
 
     /// Writes a whole testcase. `status` is what it has besides its comparisons.
-    pub fn testcase(&mut self, description: Message, tests: Vec<Compared>, notes: Vec<Message>, status: Status) {
+    pub fn testcase(
+        &mut self,
+        description: Message,
+        tests: Vec<Compared>,
+        notes: Vec<Message>,
+        status: Status,
+    ) {
         self.write(Command::StartTestcase { description });
         for test in tests {
             self.test(test);
@@ -108,7 +127,8 @@ impl<'a> Sheet<'a> {
             if let Some(line) = *line {
                 text += &self.frame(line, "");
                 let (row, column) = (line.saturating_sub(1), column.map(|column| column.saturating_sub(1)));
-                let note = Annotation { row, column, text: message.clone(), severity, ..Annotation::default() };
+                let note =
+                    Annotation { row, column, text: message.clone(), severity, ..Annotation::default() };
                 self.write(Command::AnnotateCode(note));
             }
             text += &format!("{message}\n\n");
@@ -121,7 +141,8 @@ impl<'a> Sheet<'a> {
     /// Links to files, each given by its name and its address.
     pub fn links(&self, files: &[(&str, &str)]) -> Option<Message> {
         let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;");
-        let link = |(name, target): &(&str, &str)| format!("<a href=\"{}\">{}</a>", escaped(target), escaped(name));
+        let link =
+            |(name, target): &(&str, &str)| format!("<a href=\"{}\">{}</a>", escaped(target), escaped(name));
         let links = files.iter().map(link).reduce(|all, link| format!("{all}, {link}"))?;
         Some(Message::new("html", format!("{} {links}", words::say(self.locale, "files", &[]))))
     }
@@ -160,8 +181,12 @@ impl<'a> Sheet<'a> {
             End::Exit(Exit::Code(code)) => self.sentence("stopped", &[("code", &code.to_string())]),
             End::Exit(Exit::Signal(signal)) => self.sentence("crashed", &[("signal", &signal_name(signal))]),
             End::Garbled => self.sentence("garbled", &[]),
-            End::Breach(Breach::Time) => amounts("time-limit", limits.time.as_secs_f64(), usage.time.as_secs_f64()),
-            End::Breach(Breach::Memory) => amounts("memory-limit", megabytes(limits.memory), megabytes(usage.memory)),
+            End::Breach(Breach::Time) => {
+                amounts("time-limit", limits.time.as_secs_f64(), usage.time.as_secs_f64())
+            }
+            End::Breach(Breach::Memory) => {
+                amounts("memory-limit", megabytes(limits.memory), megabytes(usage.memory))
+            }
             End::Breach(Breach::Output) => amounts("output-limit", megabytes(limits.output), 0.0),
         };
         (end.status(), message)

@@ -10,8 +10,8 @@ use selloi_toolchain::Toolchains;
 
 use crate::{Error, Result};
 
-pub const HOME: &str = "/home/runner";
-pub const WORKDIR: &str = "/home/runner/workdir";
+pub use selloi_sandbox::{HOME, WORKDIR};
+
 /// Where [`Site::build`] puts its sources and finds what was built.
 pub const BUILD: &str = "/home/runner/build";
 
@@ -34,7 +34,7 @@ impl Site {
 
     pub fn sandbox(&self, mounts: &[Mount]) -> Result<Sandbox> {
         let spec = Spec { mounts: mounts.to_vec(), memory: OWN_LIMITS.memory, ..Spec::default() };
-        let mut sandbox = self.host.create(&spec)?;
+        let sandbox = self.host.create(&spec)?;
         sandbox.limit(&OWN_LIMITS)?;
         Ok(sandbox)
     }
@@ -56,12 +56,13 @@ impl Site {
         let arguments = steps.iter().flat_map(|step| &step.args).map(String::as_bytes);
         let key: Vec<_> = hosts.chain(files).chain(arguments).collect();
         let host = self.toolchains.derived(name, &key, |folder| -> Result<()> {
-            let mut sandbox = self.sandbox(mounts)?;
+            let sandbox = self.sandbox(mounts)?;
             sandbox.write(Path::new(BUILD), sources)?;
             for step in steps {
                 let finished = sandbox.run(&Program { folder: BUILD.into(), ..step.clone() }, b"")?;
                 if finished.end != Ok(Exit::Code(0)) {
-                    let output = String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).into_owned();
+                    let output =
+                        String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).into_owned();
                     return Err(Error::Runtime(format!("cannot build {name}: {:?}\n{output}", finished.end)));
                 }
             }
@@ -93,7 +94,7 @@ pub fn program(toolchains: &[Mount], args: &[&str], env: &[(&str, &str)]) -> Pro
         *first = format!("{bin}/{first}");
     }
     let path = [bins, vec!["/usr/bin:/bin".into()]].concat().join(":");
-    let usual = [("PATH", path.as_str()), ("HOME", HOME), ("LANG", "C.UTF-8")];
+    let usual = [("PATH", path.as_str())];
     let env = usual.iter().chain(env).map(|(name, value)| ((*name).into(), (*value).into())).collect();
-    Program { args, env, folder: WORKDIR.into(), ..Program::default() }
+    Program { args, env, ..Program::default() }
 }

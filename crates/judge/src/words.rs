@@ -40,7 +40,8 @@ mod tests {
         };
         let english = keys(include_str!("../locales/en.ftl"));
         assert_eq!(english, keys(include_str!("../locales/nl.ftl")));
-        for (locale, key) in super::Locale::ALL.into_iter().flat_map(|l| english.iter().map(move |k| (l, k))) {
+        for (locale, key) in super::Locale::ALL.into_iter().flat_map(|l| english.iter().map(move |k| (l, k)))
+        {
             assert_ne!(super::say(locale, key, &[]), *key);
         }
     }

@@ -1,6 +1,7 @@
 //! The `selloi` command line.
 
 mod commands;
+mod terminal;
 
 use std::process::ExitCode;
 

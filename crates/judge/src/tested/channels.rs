@@ -5,8 +5,8 @@ use std::path::Path;
 use selloi_feedback::{Message, Status};
 use selloi_sandbox::{Exit, Sandbox};
 use selloi_suite::{
-    Channel, CheckFunction, Data, ExpectedException, ExpectedFiles, ExpectedText, ExpectedValue, Expression, Kind,
-    Testcase, TextOracle, TextRules, Value, output_text, python, same_value,
+    Channel, CheckFunction, Data, ExpectedException, ExpectedFiles, ExpectedText, ExpectedValue, Expression,
+    Kind, Testcase, TextOracle, TextRules, Value, output_text, python, same_value,
 };
 
 use super::check::Checker;
@@ -23,7 +23,7 @@ pub struct Comparison<'a, 'b, 'c> {
     pub attempt: &'a mut Attempt<'b>,
     pub checker: &'a mut Checker<'c>,
     pub language: &'static Language,
-    pub sandbox: &'a mut Sandbox,
+    pub sandbox: &'a Sandbox,
 }
 
 impl Comparison<'_, '_, '_> {
@@ -34,10 +34,14 @@ impl Comparison<'_, '_, '_> {
         // What was cut short is shown as it is, and no teacher's function is asked about it.
         if !started || end.is_some_and(|end| !matches!(end, End::Exit(_))) {
             let expected = testcase.expects.stdout.expected().filter(|expected| !hides(&expected.oracle));
-            let streams = [("stdout", expected.map_or("", |expected| &expected.text), stdout), ("stderr", "", stderr)];
+            let streams =
+                [("stdout", expected.map_or("", |expected| &expected.text), stdout), ("stderr", "", stderr)];
             let written = streams.into_iter().filter(|(_, _, actual)| !actual.is_empty());
-            let mut tests: Vec<_> = written.map(|(name, wanted, actual)| Compared::new(name, wanted, actual, false)).collect();
-            tests.extend(exception.map(|thrown| Compared { status: Status::Wrong, ..self.unexpected(&thrown) }));
+            let mut tests: Vec<_> =
+                written.map(|(name, wanted, actual)| Compared::new(name, wanted, actual, false)).collect();
+            tests.extend(
+                exception.map(|thrown| Compared { status: Status::Wrong, ..self.unexpected(&thrown) }),
+            );
             return Ok(tests);
         }
         let expects = &testcase.expects;
@@ -53,12 +57,22 @@ impl Comparison<'_, '_, '_> {
                 Some(End::Exit(Exit::Signal(signal))) => -signal,
                 _ => 0,
             };
-            tests.push(Compared::new("exit code", expected.to_string(), actual.to_string(), expected == actual));
+            tests.push(Compared::new(
+                "exit code",
+                expected.to_string(),
+                actual.to_string(),
+                expected == actual,
+            ));
         }
         Ok(tests)
     }
 
-    fn stream(&mut self, name: &str, channel: &Channel<ExpectedText>, actual: String) -> Result<Option<Compared>> {
+    fn stream(
+        &mut self,
+        name: &str,
+        channel: &Channel<ExpectedText>,
+        actual: String,
+    ) -> Result<Option<Compared>> {
         Ok(match channel {
             Channel::Ignored => None,
             Channel::Empty => (!actual.is_empty()).then(|| Compared::new(name, "", actual, false)),
@@ -76,7 +90,8 @@ impl Comparison<'_, '_, '_> {
         let rules = match oracle {
             TextOracle::Rules(rules) => rules,
             TextOracle::Check(function) => {
-                let (paths, texts): (Vec<_>, Vec<_>) = files.iter().map(|(path, text)| (&path[..], &text[..])).unzip();
+                let (paths, texts): (Vec<_>, Vec<_>) =
+                    files.iter().map(|(path, text)| (&path[..], &text[..])).unzip();
                 let list = |items: &[&str]| {
                     let items = items.iter().map(|item| Expression::Value(Value::text(*item)));
                     Value { kind: Kind::Sequence, data: Data::Items(items.collect()) }
@@ -116,8 +131,12 @@ impl Comparison<'_, '_, '_> {
         let (message, kind) = match channel {
             Channel::Ignored => return None,
             Channel::Empty => return thrown.map(|thrown| self.unexpected(&thrown)),
-            Channel::Expects(ExpectedException::Specific(_)) => return Some(self.specific("exception", checked)),
-            Channel::Expects(ExpectedException::Equal { message, types }) => (message, types.get(self.language.name)),
+            Channel::Expects(ExpectedException::Specific(_)) => {
+                return Some(self.specific("exception", checked));
+            }
+            Channel::Expects(ExpectedException::Equal { message, types }) => {
+                (message, types.get(self.language.name))
+            }
         };
         // Both sides show only what the suite asks about.
         let shown = |thrown: &Thrown| {
@@ -125,10 +144,12 @@ impl Comparison<'_, '_, '_> {
             let message = message.as_ref().map(|_| thrown.message.clone()).unwrap_or_default();
             Thrown { kind, message, frames: Vec::new() }.to_string()
         };
-        let (wanted_kind, wanted_message) = (kind.cloned().unwrap_or_default(), message.clone().unwrap_or_default());
+        let (wanted_kind, wanted_message) =
+            (kind.cloned().unwrap_or_default(), message.clone().unwrap_or_default());
         let expected = shown(&Thrown { kind: wanted_kind, message: wanted_message, frames: Vec::new() });
         let Some(thrown) = thrown else { return Some(Compared::new("exception", expected, "", false)) };
-        let right = kind.is_none_or(|kind| *kind == thrown.kind) && message.as_ref().is_none_or(|m| *m == thrown.message);
+        let right = kind.is_none_or(|kind| *kind == thrown.kind)
+            && message.as_ref().is_none_or(|m| *m == thrown.message);
         let messages = self.attempt.sheet.traceback(&thrown).filter(|_| !right).into_iter().collect();
         Some(Compared { messages, ..Compared::new("exception", expected, shown(&thrown), right) })
     }
@@ -145,7 +166,9 @@ impl Comparison<'_, '_, '_> {
             Channel::Empty => (None, None),
             Channel::Expects(ExpectedValue::Equal(value)) => (Some(value), None),
             Channel::Expects(ExpectedValue::Check(value, function)) => (Some(value), Some(function)),
-            Channel::Expects(ExpectedValue::Specific(_)) => return Ok(Some(self.specific("return", checked))),
+            Channel::Expects(ExpectedValue::Specific(_)) => {
+                return Ok(Some(self.specific("return", checked)));
+            }
         };
         let sheet = &self.attempt.sheet;
         // Text of several lines is easier to compare without quotes and escapes.
@@ -173,7 +196,9 @@ impl Comparison<'_, '_, '_> {
         } else if test.expected == test.generated {
             let kinds = [("expected", expected.kind.name()), ("actual", actual.kind.name())];
             test.messages.push(sheet.sentence("wrong-type", &kinds));
-        } else if actual.data == Data::Nothing && (printed == test.expected || expected.data == Data::Text(printed.into())) {
+        } else if actual.data == Data::Nothing
+            && (printed == test.expected || expected.data == Data::Text(printed.into()))
+        {
             test.messages.push(sheet.sentence("printed-not-returned", &[]));
         }
         Ok(Some(test))
@@ -183,7 +208,13 @@ impl Comparison<'_, '_, '_> {
         self.as_checked(checked.unwrap_or_default(), Compared::new(channel, "", "", false))
     }
 
-    fn check(&mut self, function: &CheckFunction, expected: &Value, actual: &Value, shown: Compared) -> Result<Compared> {
+    fn check(
+        &mut self,
+        function: &CheckFunction,
+        expected: &Value,
+        actual: &Value,
+        shown: Compared,
+    ) -> Result<Compared> {
         let checked = self.checker.call(self.attempt, self.sandbox, function, expected, actual)?;
         Ok(self.as_checked(checked, shown))
     }
@@ -200,10 +231,14 @@ impl Comparison<'_, '_, '_> {
         };
         let expected = text(checked.readable_expected, checked.dsl_expected, shown.expected);
         let generated = text(checked.readable_actual, checked.dsl_actual, shown.generated);
-        let mut test = Compared { messages: checked.messages, ..Compared::new(&shown.channel, expected, generated, checked.result) };
+        let mut test = Compared {
+            messages: checked.messages,
+            ..Compared::new(&shown.channel, expected, generated, checked.result)
+        };
         if let Some(crash) = checked.crash {
             test.status = Status::InternalError;
-            test.messages.extend([self.attempt.sheet.sentence("check-failed", &[]), Message::code(crash).for_staff()]);
+            test.messages
+                .extend([self.attempt.sheet.sentence("check-failed", &[]), Message::code(crash).for_staff()]);
         }
         test
     }

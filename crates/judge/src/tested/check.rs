@@ -2,9 +2,10 @@
 
 use std::any::Any;
 use std::path::Path;
+use std::time::Duration;
 
 use selloi_feedback::Message;
-use selloi_sandbox::Sandbox;
+use selloi_sandbox::{File, Limits, Sandbox};
 use selloi_suite::{CheckFunction, Value};
 
 use super::language::Language;
@@ -13,11 +14,13 @@ use super::plan::Setting;
 use super::syntax::Writer;
 use crate::engine::Attempt;
 use crate::runner::{Checked, Runner};
-use crate::site::{HOME, WORKDIR, file};
+use crate::site::{HOME, OWN_LIMITS, WORKDIR, file};
 use crate::{Error, Result};
 
 /// How much of the student's working folder a check function gets to see.
 const MAX_WORKDIR_BYTES: u64 = 64 << 20;
+/// Check functions together get the exercise's time limit, and at least this.
+const LEAST_TIME: Duration = Duration::from_secs(10);
 
 /// The sandbox for one submission's check functions. It is taken when the first one is called.
 pub struct Checker<'a> {
@@ -35,25 +38,33 @@ impl<'a> Checker<'a> {
     pub fn call(
         &mut self,
         attempt: &mut Attempt,
-        student: &mut Sandbox,
+        student: &Sandbox,
         function: &CheckFunction,
         expected: &Value,
         actual: &Value,
     ) -> Result<Checked> {
         let writer = Writer { language: &PYTHON, namespace: Some(&self.setting.namespace) };
-        let values: Vec<_> = [expected, actual].into_iter().chain(&function.arguments).map(|v| writer.value(v)).collect();
+        let values: Vec<_> =
+            [expected, actual].into_iter().chain(&function.arguments).map(|v| writer.value(v)).collect();
         let values = format!("[{}]", values.join(", "));
         let (language, locale) = (self.language.name, attempt.sheet.locale.as_str());
         self.runner(attempt)?;
-        let workdir = self.reads_workdir.then(|| student.read_tree(Path::new(WORKDIR), MAX_WORKDIR_BYTES)).transpose()?;
-        self.ask(attempt, workdir.as_deref(), &["check", &function.file, &function.name, &values, language, locale])
+        let workdir = self
+            .reads_workdir
+            .then(|| student.read_tree(Path::new(WORKDIR), MAX_WORKDIR_BYTES))
+            .transpose()?;
+        self.ask(
+            attempt,
+            workdir.as_deref(),
+            &["check", &function.file, &function.name, &values, language, locale],
+        )
     }
 
     /// Sends a command that the harness answers with a check's result.
     pub fn ask(
         &mut self,
         attempt: &mut Attempt,
-        workdir: Option<&[selloi_sandbox::File]>,
+        workdir: Option<&[File]>,
         command: &[&str],
     ) -> Result<Checked> {
         let runner = self.runner(attempt)?;
@@ -65,8 +76,12 @@ impl<'a> Checker<'a> {
         let reply = runner.reply()?;
         let (stdout, stderr) = runner.take_output();
         let mut checked = match reply {
-            Ok(report) => report.value_check.ok_or_else(|| Error::Runtime("the check gave no answer".into()))?,
-            Err(end) => Checked { crash: Some(format!("the check ended with {end:?}")), ..Checked::default() },
+            Ok(report) => {
+                report.value_check.ok_or_else(|| Error::Runtime("the check gave no answer".into()))?
+            }
+            Err(end) => {
+                Checked { crash: Some(format!("the check ended with {end:?}")), ..Checked::default() }
+            }
         };
         let printed = [stdout, stderr].into_iter().filter(|text| !text.is_empty());
         checked.messages.extend(printed.map(|text| Message::code(text).for_staff()));
@@ -79,15 +94,22 @@ impl<'a> Checker<'a> {
         }
         let runtime = attempt.runtime(&PYTHON)?;
         let python = (&*runtime as &dyn Any).downcast_ref::<Python>().expect("Python's own runtime");
-        let mut runner = python.fresh()?;
+        let runner = python.fresh()?;
         // Dodona's layout: check functions open `../submission/source` from the judge's folder.
-        runner.sandbox.write(Path::new(HOME), &[file("submission/source", attempt.code), file("judge/run", "")])?;
+        runner
+            .sandbox
+            .write(Path::new(HOME), &[file("submission/source", attempt.code), file("judge/run", "")])?;
         runner.sandbox.write(&Path::new(HOME).join("resources"), &self.setting.evaluation)?;
-        let limits = selloi_sandbox::Limits { time: attempt.limits.time.max(std::time::Duration::from_secs(10)), ..crate::site::OWN_LIMITS };
+        let limits = Limits { time: attempt.limits.time.max(LEAST_TIME), ..OWN_LIMITS };
         runner.sandbox.limit(&limits)?;
         // Copying the folder for every call is dear, and a function can only find it by this name.
-        let mut sources = self.setting.evaluation.iter().filter(|file| file.path.extension().is_some_and(|end| end == "py"));
-        self.reads_workdir = sources.any(|file| String::from_utf8_lossy(&file.content).contains("execution_dir"));
+        let mut sources = self
+            .setting
+            .evaluation
+            .iter()
+            .filter(|file| file.path.extension().is_some_and(|end| end == "py"));
+        self.reads_workdir =
+            sources.any(|file| String::from_utf8_lossy(&file.content).contains("execution_dir"));
         Ok(self.runner.insert(runner))
     }
 }

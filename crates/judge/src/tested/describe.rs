@@ -34,8 +34,10 @@ pub fn testcase(testcase: &Testcase, script: &Script) -> Message {
 fn command(program: &str, arguments: &[String], stdin: Option<&Stdin>) -> String {
     let mut command = format!("$ {program}");
     for argument in arguments {
-        let bare = !argument.is_empty() && argument.chars().all(|c| c.is_alphanumeric() || "@%+=:,./-_".contains(c));
-        command += &if bare { format!(" {argument}") } else { format!(" '{}'", argument.replace('\'', r"'\''")) };
+        let bare =
+            !argument.is_empty() && argument.chars().all(|c| c.is_alphanumeric() || "@%+=:,./-_".contains(c));
+        command +=
+            &if bare { format!(" {argument}") } else { format!(" '{}'", argument.replace('\'', r"'\''")) };
     }
     match stdin {
         Some(Stdin { path: Some(path), .. }) => format!("{command} < {path}"),
@@ -55,7 +57,10 @@ pub fn files(context: &Context, sheet: &Sheet) -> Vec<Message> {
         match (&file.link, &file.content) {
             (Some(target), _) => links.push((path.as_str(), target.as_str())),
             (None, Some(content)) if content.len() <= SHOWN_FILE_BYTES => {
-                messages.push(Message::new("console", format!("$ cat {path}\n{}", String::from_utf8_lossy(content))));
+                messages.push(Message::new(
+                    "console",
+                    format!("$ cat {path}\n{}", String::from_utf8_lossy(content)),
+                ));
             }
             _ => {}
         }

@@ -62,7 +62,10 @@ pub struct Job<'a> {
 }
 
 pub enum Loaded {
-    Ready { runner: Box<Runner>, warnings: Vec<Problem> },
+    Ready {
+        runner: Box<Runner>,
+        warnings: Vec<Problem>,
+    },
     /// The submission does not compile.
     Rejected(Vec<Problem>),
     /// The submission compiles, but not with the code of these contexts.
@@ -81,9 +84,12 @@ impl Language {
     pub fn obstacle(&self, suite: &Suite, needs: &Needs) -> Option<String> {
         let cause = if let Some(construct) = self.lacks.iter().find(|lack| needs.constructs.contains(lack)) {
             format!("it uses {}", construct_name(*construct))
-        } else if let Some(kind) = needs.kinds.iter().find(|kind| (self.support)(**kind) == Support::Missing) {
+        } else if let Some(kind) = needs.kinds.iter().find(|kind| (self.support)(**kind) == Support::Missing)
+        {
             format!("it uses the type `{kind}`")
-        } else if let Some((outer, key)) = needs.keys.iter().find(|(outer, key)| !(self.allows_key)(*outer, *key)) {
+        } else if let Some((outer, key)) =
+            needs.keys.iter().find(|(outer, key)| !(self.allows_key)(*outer, *key))
+        {
             format!("it uses a `{key}` as a member or key of a `{outer}`")
         } else {
             let testcase = suite.testcases().find(|testcase| !testcase.is_written_for(self.name))?;

@@ -14,6 +14,6 @@ pub mod syntax;
 mod try_out;
 
 pub use options::Options;
-pub use plan::{Plan, Setting};
+pub use plan::Plan;
 pub use run::judge;
 pub use try_out::try_out;

@@ -40,7 +40,8 @@ impl Setting {
     pub fn read(exercise: &Exercise) -> Result<Self, Diagnostic> {
         let options = exercise.config.evaluation.raw.get("options").filter(|options| !options.is_null());
         let options = options.map(|options| serde_json::from_value(options.clone())).transpose();
-        let fault = |error| Diagnostic::new(exercise.folder.join("config.json"), format!("in `options`: {error}"));
+        let fault =
+            |error| Diagnostic::new(exercise.folder.join("config.json"), format!("in `options`: {error}"));
         Ok(Self {
             language: exercise.config.programming_language.clone(),
             namespace: "submission".into(),
@@ -57,9 +58,14 @@ impl Setting {
 
     /// The language that the code's first line, the hand-in or the exercise names, in that order,
     /// and the code with such a first line blanked.
-    pub fn language_of<'a>(&self, code: &'a str, chosen: Option<&str>) -> Result<(&'static Language, &'a str)> {
+    pub fn language_of<'a>(
+        &self,
+        code: &'a str,
+        chosen: Option<&str>,
+    ) -> Result<(&'static Language, &'a str)> {
         let first = code.lines().next().unwrap_or_default();
-        if let Some(language) = first.strip_prefix("#!tested").and_then(|name| languages::named(name.trim())) {
+        if let Some(language) = first.strip_prefix("#!tested").and_then(|name| languages::named(name.trim()))
+        {
             return Ok((language, &code[first.len()..]));
         }
         let name = chosen.or(self.language.as_deref()).unwrap_or(languages::python::PYTHON.name);
@@ -72,23 +78,31 @@ impl Plan {
     pub fn read(exercise: &Exercise, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         let mut setting = Setting::read(exercise)?;
         let raw = &exercise.config.evaluation.raw;
-        let named = ["test_suite", "plan_name", "testplan"].into_iter().find_map(|key| raw.get(key)?.as_str());
+        let named =
+            ["test_suite", "plan_name", "testplan"].into_iter().find_map(|key| raw.get(key)?.as_str());
         let name = Path::new(named.unwrap_or("plan.json").trim_start_matches("./"));
         let path = exercise.folder.join("evaluation").join(name);
         if setting.resource(name).is_none() {
-            return Err(Diagnostic::new(path, "the test suite is missing: check `test_suite` in config.json"));
+            return Err(Diagnostic::new(
+                path,
+                "the test suite is missing: check `test_suite` in config.json",
+            ));
         }
-        let is_yaml = name.extension().is_some_and(|end| ["yaml", "yml"].iter().any(|y| end.eq_ignore_ascii_case(y)));
+        let is_yaml =
+            name.extension().is_some_and(|end| ["yaml", "yml"].iter().any(|y| end.eq_ignore_ascii_case(y)));
         let parse = if is_yaml { Suite::from_yaml } else { Suite::from_json };
-        let resources: HashMap<_, _> = setting.evaluation.iter().map(|file| (&*file.path, &file.content)).collect();
-        let suite = parse(&read_text(&path)?, Resources(&|path| resources.get(path).map(|&content| content.clone())))
-            .map_err(|fault| Diagnostic::new(&path, fault.message).at(fault.line))?;
+        let resources: HashMap<_, _> =
+            setting.evaluation.iter().map(|file| (&*file.path, &file.content)).collect();
+        let suite =
+            parse(&read_text(&path)?, Resources(&|path| resources.get(path).map(|&content| content.clone())))
+                .map_err(|fault| Diagnostic::new(&path, fault.message).at(fault.line))?;
         setting.namespace.clone_from(&suite.namespace);
 
         let (folders, folder_of) = folders(&suite, &setting.workdir);
         let scripts = LANGUAGES.iter().map(|language| (language.name, OnceLock::new())).collect();
         let plan = Self { needs: Needs::of(&suite), setting, suite, folders, folder_of, scripts };
-        warnings.extend(plan.warnings().map(|cause| Diagnostic::new(exercise.folder.join("config.json"), cause)));
+        warnings
+            .extend(plan.warnings().map(|cause| Diagnostic::new(exercise.folder.join("config.json"), cause)));
         Ok(plan)
     }
 
@@ -101,7 +115,8 @@ impl Plan {
         match self.setting.language.as_deref().and_then(languages::named) {
             Some(language) => vec![language.name],
             None => {
-                let fitting = LANGUAGES.iter().filter(|language| language.obstacle(&self.suite, &self.needs).is_none());
+                let fitting =
+                    LANGUAGES.iter().filter(|language| language.obstacle(&self.suite, &self.needs).is_none());
                 fitting.map(|language| language.name).collect()
             }
         }
@@ -109,17 +124,21 @@ impl Plan {
 
     /// The suite in a language's syntax, written when it is first needed.
     pub fn script(&self, language: &'static Language) -> Result<&Script> {
-        let script = self.scripts[language.name].get_or_init(|| match language.obstacle(&self.suite, &self.needs) {
-            Some(obstacle) => Err(obstacle),
-            None => Script::write(&self.suite, language, &self.setting),
-        });
+        let script =
+            self.scripts[language.name].get_or_init(|| match language.obstacle(&self.suite, &self.needs) {
+                Some(obstacle) => Err(obstacle),
+                None => Script::write(&self.suite, language, &self.setting),
+            });
         script.as_ref().map_err(|cause| Error::Unsupported(cause.clone()))
     }
 
     fn warnings(&self) -> impl Iterator<Item = String> {
         let own = self.setting.language.as_deref().and_then(languages::named);
         let ignored = LANGUAGES.iter().flat_map(|language| {
-            let set = language.ignored_options.iter().filter(|key| self.setting.options.of(language.name, key).is_some());
+            let set = language
+                .ignored_options
+                .iter()
+                .filter(|key| self.setting.options.of(language.name, key).is_some());
             set.map(|key| format!("`{key}` has no equivalent in Selloi's linter for {}", language.title))
         });
         own.and_then(|language| language.obstacle(&self.suite, &self.needs)).into_iter().chain(ignored)
@@ -137,7 +156,8 @@ fn folders(suite: &Suite, workdir: &[File]) -> (Vec<Vec<File>>, Vec<usize>) {
         let expected = context.testcases.iter().filter_map(|testcase| testcase.expects.files.as_ref());
         let writes: Vec<_> = expected.flat_map(|expected| &expected.files).map(|(path, _)| path).collect();
         let first = &context.testcases[0];
-        if previous.is_none_or(|previous| previous.testcases.iter().any(|case| case.expects.exit_code.is_some()))
+        if previous
+            .is_none_or(|previous| previous.testcases.iter().any(|case| case.expects.exit_code.is_some()))
             || (first.is_main() && first.stdin.is_some())
             || reads().any(|file| inputs.get(&file.path).is_some_and(|content| *content != &file.content))
             || writes.iter().any(|path| outputs.contains(path))
@@ -149,7 +169,11 @@ fn folders(suite: &Suite, workdir: &[File]) -> (Vec<Vec<File>>, Vec<usize>) {
         for file in reads() {
             if let (None, Some(content)) = (inputs.insert(&file.path, &file.content), &file.content) {
                 folders[place].retain(|other| other.path != Path::new(&file.path));
-                folders[place].push(File { path: (&file.path).into(), content: content.clone(), executable: false });
+                folders[place].push(File {
+                    path: (&file.path).into(),
+                    content: content.clone(),
+                    executable: false,
+                });
             }
         }
         outputs.extend(writes);

@@ -24,9 +24,7 @@ pub fn judge(attempt: &mut Attempt, plan: &Plan) -> Result<()> {
     })?;
     let runtime = attempt.runtime(language)?;
     let job = Job { code, setting: &plan.setting, script, contexts: &script.contexts };
-    if plan.setting.options.lints(language.name) {
-        attempt.notes = runtime.lint(&job).and_then(|lint| lint.start());
-    }
+    attempt.lint(&*runtime, &job);
     let mut run = Run {
         attempt,
         plan,
@@ -41,7 +39,8 @@ pub fn judge(attempt: &mut Attempt, plan: &Plan) -> Result<()> {
         Loaded::Mismatch(_) if plan.setting.options.allow_fallback && plan.suite.tabs.len() > 1 => {
             for contexts in script.contexts.chunk_by(|a, b| a.tab == b.tab) {
                 run.start_tab(contexts);
-                let mut runner = if run.stopped { None } else { run.accept(runtime.load(&Job { contexts, ..job })?)? };
+                let mut runner =
+                    if run.stopped { None } else { run.accept(runtime.load(&Job { contexts, ..job })?)? };
                 run.finish_tab(contexts, &mut runner, &mut None)?;
                 run.spent += runner.map_or(Duration::ZERO, |runner| runner.sandbox.usage().time);
             }
@@ -79,12 +78,15 @@ impl Run<'_, '_> {
             sheet.say("tests-do-not-compile", &[]);
         }
         match loaded {
-            Loaded::Ready { mut runner, warnings } => {
+            Loaded::Ready { runner, warnings } => {
                 if !std::mem::replace(&mut self.warned, true) {
                     sheet.problems(&warnings, Severity::Warning);
                 }
-                let limits = Limits { time: self.attempt.limits.time.saturating_sub(self.spent), ..self.attempt.limits };
-                self.attempt.start_clock(&mut runner.sandbox, &limits)?;
+                let limits = Limits {
+                    time: self.attempt.limits.time.saturating_sub(self.spent),
+                    ..self.attempt.limits
+                };
+                self.attempt.start_clock(&runner.sandbox, &limits)?;
                 return Ok(Some(runner));
             }
             Loaded::Rejected(problems) | Loaded::Mismatch(problems) => {
@@ -140,9 +142,10 @@ impl Run<'_, '_> {
     fn context(&mut self, context: &Context, scripted: &ScriptedContext, runner: &mut Runner) -> Result<()> {
         let mut observer = Observer::new(scripted, "");
         // Files are read once the program has ended, which closes those that it left open.
-        let reads_files = context.testcases.iter().any(|testcase| {
-            testcase.expects.files.is_some() || testcase.check_functions().next().is_some()
-        });
+        let reads_files = context
+            .testcases
+            .iter()
+            .any(|testcase| testcase.expects.files.is_some() || testcase.check_functions().next().is_some());
         let batch = if reads_files { context.testcases.len() } else { 1 };
         for testcases in context.testcases.chunks(batch) {
             let observed: Vec<_> = testcases.iter().map(|_| observer.step(runner)).collect::<Result<_>>()?;
@@ -159,14 +162,15 @@ impl Run<'_, '_> {
         sheet.testcase(describe::testcase(testcase, self.script), Vec::new(), notes, Status::Wrong);
     }
 
-    fn testcase(&mut self, testcase: &Testcase, observed: Observed, runner: &mut Runner) -> Result<()> {
+    fn testcase(&mut self, testcase: &Testcase, observed: Observed, runner: &Runner) -> Result<()> {
         if !observed.started && observed.end.is_none() {
             self.not_run(testcase);
             return Ok(());
         }
         let (end, started, finished) = (observed.end, observed.started, observed.finished);
         let (attempt, checker, language) = (&mut *self.attempt, &mut self.checker, self.script.language);
-        let tests = Comparison { attempt, checker, language, sandbox: &mut runner.sandbox }.all(testcase, observed)?;
+        let tests =
+            Comparison { attempt, checker, language, sandbox: &runner.sandbox }.all(testcase, observed)?;
         let sheet = &mut self.attempt.sheet;
         let (mut status, mut notes) = (Status::Correct, Vec::new());
         if !started {

@@ -81,7 +81,9 @@ impl Script {
     pub fn write(suite: &Suite, language: &'static Language, setting: &Setting) -> Result<Self, String> {
         let mut script = Self::new(language, setting, Vec::new());
         let own = |code: &ByLanguage<String>| code.get(language.name).cloned().unwrap_or_default();
-        for (tab, context) in suite.tabs.iter().enumerate().flat_map(|(n, tab)| tab.contexts.iter().map(move |c| (n, c))) {
+        for (tab, context) in
+            suite.tabs.iter().enumerate().flat_map(|(n, tab)| tab.contexts.iter().map(move |c| (n, c)))
+        {
             let steps = context.testcases.iter().map(|testcase| script.step(testcase, setting));
             let steps: Vec<Step> = steps.collect::<Result<_, _>>()?;
             let (before, after) = (own(&context.before), own(&context.after));
@@ -100,7 +102,8 @@ impl Script {
     }
 
     fn step(&mut self, testcase: &Testcase, setting: &Setting) -> Result<Step, String> {
-        let code = if matches!(testcase.expects.result, Channel::Ignored) { Action::Run } else { Action::Evaluate };
+        let code =
+            if matches!(testcase.expects.result, Channel::Ignored) { Action::Run } else { Action::Evaluate };
         let writer = Writer { language: self.language, namespace: Some(&self.namespace) };
         let action = match &testcase.input {
             Input::Main { arguments } => Action::Main(arguments.clone()),
@@ -115,14 +118,20 @@ impl Script {
             Some(ExpectedException::Specific(oracles)) => Some(self.oracle(oracles, setting)?),
             _ => None,
         };
-        Ok(Step { action, stdin: testcase.stdin.as_ref().map(|stdin| stdin.text.clone()), value_oracle, exception_oracle })
+        Ok(Step {
+            action,
+            stdin: testcase.stdin.as_ref().map(|stdin| stdin.text.clone()),
+            value_oracle,
+            exception_oracle,
+        })
     }
 
     fn oracle(&mut self, oracles: &ByLanguage<SpecificOracle>, setting: &Setting) -> Result<Oracle, String> {
         let Language { name: language, naming, extensions, .. } = self.language;
         let SpecificOracle { file, name, arguments } = &oracles[*language];
         let source = setting.resource(file).ok_or_else(|| format!("there is no file `evaluation/{file}`"))?;
-        let module = naming.namespace.apply(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
+        let module =
+            naming.namespace.apply(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
         let path = Path::new(&module).with_extension(extensions[0]);
         if self.oracle_files.iter().all(|file| file.path != path) {
             self.oracle_files.push(File { path, ..source.clone() });

@@ -86,9 +86,12 @@ impl Writer<'_> {
     pub fn statement(&self, statement: &Statement) -> String {
         match statement {
             Statement::Expression(expression) => self.expression(expression),
-            Statement::Assign { variable, declared, value } => {
-                self.language.syntax.assign(self, &self.language.naming.variable.apply(variable), declared, value)
-            }
+            Statement::Assign { variable, declared, value } => self.language.syntax.assign(
+                self,
+                &self.language.naming.variable.apply(variable),
+                declared,
+                value,
+            ),
             Statement::SetProperty { property, value } => {
                 format!("{} = {}", self.language.syntax.call(self, property), self.expression(value))
             }
@@ -113,7 +116,11 @@ impl Writer<'_> {
     }
 
     /// Each pair as `write` makes it from its key and value, separated by commas.
-    pub fn pairs(&self, pairs: &[(Expression, Expression)], write: impl Fn(String, String) -> String) -> String {
+    pub fn pairs(
+        &self,
+        pairs: &[(Expression, Expression)],
+        write: impl Fn(String, String) -> String,
+    ) -> String {
         let pairs = pairs.iter().map(|(key, value)| write(self.expression(key), self.expression(value)));
         pairs.collect::<Vec<_>>().join(", ")
     }

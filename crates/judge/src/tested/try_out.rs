@@ -16,7 +16,9 @@ pub fn try_out(attempt: &mut Attempt, setting: &Setting, input: &str) -> Result<
     let job = Job { code, setting, script: &script, contexts: &script.contexts };
     let mut runner = match attempt.runtime(language)?.load(&job)? {
         Loaded::Ready { runner, .. } => runner,
-        Loaded::Exhausted(breach) => return Ok(TryOut { limit: Some(End::Breach(breach).status()), ..TryOut::default() }),
+        Loaded::Exhausted(breach) => {
+            return Ok(TryOut { limit: Some(End::Breach(breach).status()), ..TryOut::default() });
+        }
         Loaded::Rejected(problems) | Loaded::Mismatch(problems) => {
             let line = |Problem { message, line, .. }: &Problem| match line {
                 Some(line) => format!("{}:{line}: {message}\n", script.file_name()),
@@ -26,7 +28,7 @@ pub fn try_out(attempt: &mut Attempt, setting: &Setting, input: &str) -> Result<
         }
     };
     let limits = attempt.limits;
-    attempt.start_clock(&mut runner.sandbox, &limits)?;
+    attempt.start_clock(&runner.sandbox, &limits)?;
     runner.reset_workdir(&setting.workdir)?;
     let observed = Observer::new(&script.contexts[0], "").step(&mut runner)?;
     let mut outcome = TryOut { stdout: observed.stdout, stderr: observed.stderr, ..TryOut::default() };
@@ -34,11 +36,14 @@ pub fn try_out(attempt: &mut Attempt, setting: &Setting, input: &str) -> Result<
         (_, Some(end @ End::Breach(_))) => outcome.limit = Some(end.status()),
         (Some(thrown), _) => {
             let traceback = attempt.sheet.traceback(&thrown);
-            outcome.stderr += &traceback.map_or_else(|| thrown.to_string(), |traceback| traceback.description);
+            outcome.stderr +=
+                &traceback.map_or_else(|| thrown.to_string(), |traceback| traceback.description);
             outcome.exit_code = Some(1);
         }
         (None, Some(End::Exit(Exit::Code(code)))) => outcome.exit_code = Some(code),
-        (None, Some(end)) => outcome.stderr += &attempt.sheet.ending(end, &limits, runner.sandbox.usage()).1.description,
+        (None, Some(end)) => {
+            outcome.stderr += &attempt.sheet.ending(end, &limits, runner.sandbox.usage()).1.description
+        }
         (None, None) => {}
     }
     Ok(outcome)

@@ -62,8 +62,10 @@ impl Python {
             "_selloi/values.py",
             "_selloi/wire.py",
         ];
-        let compile = ["python3", "-I", "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "."];
-        let harness = site.build("python-harness", &toolchain, &sources, &[program(&toolchain, &compile, &[])])?;
+        let compile =
+            ["python3", "-I", "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "."];
+        let harness =
+            site.build("python-harness", &toolchain, &sources, &[program(&toolchain, &compile, &[])])?;
         let main = format!("{}/main.py", harness.inside.display());
         // Numerical libraries would start threads, which a fork does not carry over.
         let env = [("OPENBLAS_NUM_THREADS", "1"), ("OMP_NUM_THREADS", "1"), ("MPLBACKEND", "Agg")];
@@ -90,7 +92,11 @@ impl Runtime for Python {
         runner.sandbox.write(Path::new("/tmp"), &[file(&source["/tmp/".len()..], job.code)])?;
         let shown_as = format!("{WORKDIR}/{}", job.script.file_name());
         let problems = runner.greet(&["load", &job.script.namespace, &source, &shown_as])?.problems;
-        Ok(if problems.is_empty() { Loaded::Ready { runner, warnings: Vec::new() } } else { Loaded::Rejected(problems) })
+        Ok(if problems.is_empty() {
+            Loaded::Ready { runner, warnings: Vec::new() }
+        } else {
+            Loaded::Rejected(problems)
+        })
     }
 
     fn lint(&self, job: &Job) -> Option<Lint> {

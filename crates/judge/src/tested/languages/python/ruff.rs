@@ -35,19 +35,21 @@ pub fn program(toolchain: &[Mount]) -> Program {
 pub fn notes(output: &[u8]) -> Result<Vec<Annotation>> {
     let findings: Vec<Finding> =
         serde_json::from_slice(output).map_err(|error| Error::Runtime(format!("Ruff's output: {error}")))?;
-    let notes = findings.into_iter().filter_map(|Finding { code, message, location: start, end_location: end, url }| {
-        // Python itself reports syntax errors, which have no rule's code.
-        let code = code.filter(|code| code.ends_with(|c: char| c.is_ascii_digit()))?;
-        let is_mistake = ["F", "B", "PLE"].iter().any(|family| code.starts_with(family));
-        Some(Annotation {
-            row: start.row.saturating_sub(1),
-            rows: Some(end.row.saturating_sub(start.row) + 1),
-            column: Some(start.column.saturating_sub(1)),
-            columns: (start.row == end.row).then(|| end.column.saturating_sub(start.column)),
-            text: message,
-            severity: if is_mistake { Severity::Warning } else { Severity::Info },
-            external_url: url,
-        })
-    });
+    let notes = findings.into_iter().filter_map(
+        |Finding { code, message, location: start, end_location: end, url }| {
+            // Python itself reports syntax errors, which have no rule's code.
+            let code = code.filter(|code| code.ends_with(|c: char| c.is_ascii_digit()))?;
+            let is_mistake = ["F", "B", "PLE"].iter().any(|family| code.starts_with(family));
+            Some(Annotation {
+                row: start.row.saturating_sub(1),
+                rows: Some(end.row.saturating_sub(start.row) + 1),
+                column: Some(start.column.saturating_sub(1)),
+                columns: (start.row == end.row).then(|| end.column.saturating_sub(start.column)),
+                text: message,
+                severity: if is_mistake { Severity::Warning } else { Severity::Info },
+                external_url: url,
+            })
+        },
+    );
     Ok(notes.collect())
 }

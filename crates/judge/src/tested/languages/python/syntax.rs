@@ -25,7 +25,9 @@ impl Syntax for PythonSyntax {
             (Data::Items(items), Kind::Set) if items.is_empty() => "set()".into(),
             (Data::Items(items), Kind::Set) => format!("{{{}}}", writer.items(items)),
             (Data::Items(items), _) => format!("[{}]", writer.items(items)),
-            (Data::Pairs(pairs), _) => format!("{{{}}}", writer.pairs(pairs, |key, value| format!("{key}: {value}"))),
+            (Data::Pairs(pairs), _) => {
+                format!("{{{}}}", writer.pairs(pairs, |key, value| format!("{key}: {value}")))
+            }
         }
     }
 

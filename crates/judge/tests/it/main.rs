@@ -1,0 +1,4 @@
+//! Tests that judge real code in real sandboxes.
+
+mod case;
+mod cases;

@@ -1,0 +1,175 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use console::style;
+use indicatif::{ProgressBar, ProgressStyle};
+use selloi_content::{Diagnostic, Exercise, Handler, Kind, read_text, scan};
+use selloi_feedback::{Feedback, Status};
+use selloi_judge::{Engine, Prepared, Settings, Submission, language_of_extension, prepare};
+use serde::Serialize;
+
+use super::judge::language_of;
+use crate::terminal;
+
+/// Judge every sample solution in a repository
+///
+/// Exits with 1 if an exercise is broken or a sample solution fails. A sample whose name starts
+/// with "wrong" must fail instead.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  selloi check examples/course")]
+pub struct Args {
+    /// A repository, or any folder of exercises in one
+    repository: PathBuf,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Findings {
+    exercises: usize,
+    solutions: Vec<Solution>,
+    /// Exercises that cannot be judged.
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct Solution {
+    file: PathBuf,
+    status: Status,
+    passed: bool,
+    /// Only if it did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    feedback: Option<Feedback>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let start = Instant::now();
+    let root = args.repository.canonicalize().map_err(|error| Diagnostic::new(&args.repository, error))?;
+    let found = scan(&root);
+    let exercises: Vec<_> =
+        found.exercises.iter().filter(|found| found.config.kind == Kind::Exercise).collect();
+    anyhow::ensure!(
+        !(found.exercises.is_empty() && found.problems.is_empty()),
+        "{} has no exercises: each is a folder with a config.json",
+        args.repository.display()
+    );
+    let mut findings = Findings { errors: found.problems, ..Findings::default() };
+    for part in check_all(&exercises)? {
+        findings.exercises += part.exercises;
+        findings.solutions.extend(part.solutions);
+        findings.errors.extend(part.errors);
+        findings.warnings.extend(part.warnings);
+    }
+    findings.tidy(&root);
+    let text = if args.json { serde_json::to_string(&findings)? + "\n" } else { findings.summary(start) };
+    std::io::stdout().write_all(text.as_bytes()).ok();
+    let passed = findings.errors.is_empty() && findings.solutions.iter().all(|solution| solution.passed);
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Checks the exercises on all cores, and gives each core's findings.
+fn check_all(exercises: &[&Exercise]) -> anyhow::Result<Vec<Findings>> {
+    let engine = Engine::start(Settings { lint: false, ..Settings::default() })?;
+    let progress = ProgressBar::new(exercises.len() as u64)
+        .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?);
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut findings = Findings::default();
+        while let Some(exercise) = exercises.get(next.fetch_add(1, Ordering::Relaxed)) {
+            progress.set_message(exercise.path.display().to_string());
+            findings.check(&engine, exercise);
+            progress.inc(1);
+        }
+        findings
+    };
+    let findings = std::thread::scope(|scope| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        threads.into_iter().map(|thread| thread.join().expect("checking does not panic")).collect()
+    });
+    progress.finish_and_clear();
+    Ok(findings)
+}
+
+impl Findings {
+    fn check(&mut self, engine: &Engine, exercise: &Exercise) {
+        self.exercises += 1;
+        let prepared = match prepare(exercise) {
+            Ok(prepared) => prepared,
+            Err(error) => return self.errors.push(error),
+        };
+        self.warnings.extend_from_slice(prepared.warnings());
+        let samples: Vec<_> =
+            exercise.solutions().into_iter().filter(|file| is_code(file, exercise)).collect();
+        if samples.is_empty() {
+            self.warnings.push(Diagnostic::new(&exercise.folder, "there is no sample solution to check"));
+        }
+        for file in samples {
+            match Solution::judge(engine, &prepared, language_of(&file, exercise), file) {
+                Ok(solution) => self.solutions.push(solution),
+                Err(error) => self.errors.push(error),
+            }
+        }
+    }
+
+    /// Names files from the root, in a fixed order.
+    fn tidy(&mut self, root: &Path) {
+        for list in [&mut self.errors, &mut self.warnings] {
+            *list = list.drain(..).map(|diagnostic| diagnostic.relative_to(root)).collect();
+            list.sort_by(|a, b| a.file.cmp(&b.file));
+        }
+        for solution in &mut self.solutions {
+            solution.file = solution.file.strip_prefix(root).unwrap_or(&solution.file).into();
+        }
+        self.solutions.sort_by(|a, b| a.file.cmp(&b.file));
+    }
+
+    fn summary(&self, start: Instant) -> String {
+        let mut text = String::new();
+        text.extend(
+            self.warnings.iter().map(|warning| format!("{} {warning}\n", style("warning:").yellow())),
+        );
+        text.extend(self.errors.iter().map(|error| format!("{} {error}\n", style("broken:").red().bold())));
+        let failed: Vec<_> = self.solutions.iter().filter(|solution| !solution.passed).collect();
+        for Solution { file, status, feedback, .. } in &failed {
+            let note = if *status == Status::Correct { ", but its name says that it is wrong" } else { "" };
+            text += &format!("{} {}: {status}{note}\n", style("failed:").red().bold(), file.display());
+            text.extend(feedback.as_ref().map(terminal::first_failure));
+        }
+        let (passed, seconds) = (self.solutions.len() - failed.len(), start.elapsed().as_secs_f64());
+        text + &format!(
+            "{} exercises in {seconds:.1} s: {passed} sample solutions passed, {} failed, {} broken, {} warnings\n",
+            self.exercises,
+            failed.len(),
+            self.errors.len(),
+            self.warnings.len(),
+        )
+    }
+}
+
+impl Solution {
+    fn judge(
+        engine: &Engine,
+        prepared: &Prepared,
+        language: Option<String>,
+        file: PathBuf,
+    ) -> Result<Self, Diagnostic> {
+        let submission = Submission { code: read_text(&file)?, language, ..Submission::default() };
+        let feedback = engine.judge(prepared, &submission, &mut |_| {}).feedback;
+        let must_fail =
+            file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("wrong"));
+        let passed = feedback.status != Status::InternalError && feedback.accepted != must_fail;
+        Ok(Self { file, status: feedback.status, passed, feedback: (!passed).then_some(feedback) })
+    }
+}
+
+/// Solution folders also hold notes and data. Only an external judge's files cannot be told from those.
+fn is_code(file: &Path, exercise: &Exercise) -> bool {
+    let language = file.extension().map(|extension| extension.to_str().and_then(language_of_extension));
+    matches!(exercise.config.evaluation.handler, Handler::External(_)) || language != Some(None)
+}
