@@ -191,7 +191,7 @@ fn not_started() -> Error {
     Error::Runtime("the harness was never started".into())
 }
 
-fn encode(fields: &[&str]) -> Result<Vec<u8>> {
+pub fn encode(fields: &[&str]) -> Result<Vec<u8>> {
     let mut command = Vec::new();
     for field in fields {
         if field.bytes().any(|byte| matches!(byte, 0 | FIELD_END | COMMAND_END)) {

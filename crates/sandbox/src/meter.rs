@@ -98,6 +98,10 @@ impl Meter {
         }
     }
 
+    pub fn memory_in_use(&self) -> Result<u64> {
+        self.cgroup.memory_in_use()
+    }
+
     pub fn has_weights(&self) -> bool {
         self.cgroup.has_weights()
     }

@@ -51,6 +51,11 @@ impl Sandbox {
         self.meter().usage()
     }
 
+    /// The bytes that the sandbox holds now, whatever its limits.
+    pub fn memory_in_use(&self) -> Result<u64> {
+        self.meter().memory_in_use()
+    }
+
     /// Gives way to other sandboxes from now on, as a run does by itself after 150 ms of processor time.
     pub fn background(&self) {
         self.meter().set_background();

@@ -2,6 +2,8 @@
 
 mod channels;
 mod check;
+#[allow(dead_code)]
+pub mod compile_server;
 mod describe;
 pub mod language;
 pub mod languages;
