@@ -5,6 +5,8 @@ mod check;
 #[allow(dead_code)]
 pub mod compile_server;
 mod describe;
+pub mod diagnostics;
+pub mod driver;
 pub mod language;
 pub mod languages;
 pub mod observe;

@@ -1,10 +1,11 @@
 //! A suite's inputs in one language. It holds no expected output, so it may go into the sandbox.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use selloi_sandbox::File;
 use selloi_suite::{
-    ByLanguage, Channel, ExpectedException, ExpectedValue, Input, SpecificOracle, Suite, Testcase,
+    ByLanguage, Channel, ExpectedException, ExpectedValue, Input, SpecificOracle, Statement, Suite, Testcase,
 };
 
 use super::language::Language;
@@ -35,6 +36,10 @@ pub struct ScriptedContext {
 #[derive(Debug)]
 pub struct Step {
     pub action: Action,
+    /// Whether it may introduce a name: a variable's first assignment, or a teacher's own statement.
+    pub declares: bool,
+    /// A variable's declaration, where the language wants that apart from its first assignment.
+    pub declaration: Option<String>,
     pub stdin: Option<String>,
     pub value_oracle: Option<Oracle>,
     pub exception_oracle: Option<Oracle>,
@@ -62,7 +67,8 @@ impl ScriptedContext {
     /// A context that only runs the program.
     pub fn main(stdin: &str) -> Self {
         let action = Action::Main(Vec::new());
-        let step = Step { action, stdin: Some(stdin.into()), value_oracle: None, exception_oracle: None };
+        let (value_oracle, exception_oracle, stdin) = (None, None, Some(stdin.into()));
+        let step = Step { action, declares: false, declaration: None, stdin, value_oracle, exception_oracle };
         Self { steps: vec![step], ..Self::default() }
     }
 
@@ -84,7 +90,9 @@ impl Script {
         for (tab, context) in
             suite.tabs.iter().enumerate().flat_map(|(n, tab)| tab.contexts.iter().map(move |c| (n, c)))
         {
-            let steps = context.testcases.iter().map(|testcase| script.step(testcase, setting));
+            let mut variables = HashSet::new();
+            let steps =
+                context.testcases.iter().map(|testcase| script.step(testcase, setting, &mut variables));
             let steps: Vec<Step> = steps.collect::<Result<_, _>>()?;
             let (before, after) = (own(&context.before), own(&context.after));
             let has_own_code = !(before.is_empty() && after.is_empty())
@@ -101,14 +109,35 @@ impl Script {
         format!("{}.{}", self.namespace, self.language.extensions[0])
     }
 
-    fn step(&mut self, testcase: &Testcase, setting: &Setting) -> Result<Step, String> {
+    /// `variables` are those that the context has declared so far.
+    fn step(
+        &mut self,
+        testcase: &Testcase,
+        setting: &Setting,
+        variables: &mut HashSet<String>,
+    ) -> Result<Step, String> {
         let code =
             if matches!(testcase.expects.result, Channel::Ignored) { Action::Run } else { Action::Evaluate };
         let writer = Writer { language: self.language, namespace: Some(&self.namespace) };
+        let (mut declares, mut declaration) = (false, None);
         let action = match &testcase.input {
+            Input::Statement(Statement::Assign { variable, declared, value }) => {
+                let (syntax, variable) =
+                    (self.language.syntax, self.language.naming.variable.apply(variable));
+                declares = variables.insert(variable.clone());
+                declaration = syntax.declaration(&writer, &variable, declared, value).filter(|_| declares);
+                code(if declares && declaration.is_none() {
+                    syntax.assign(&writer, &variable, declared, value)
+                } else {
+                    syntax.reassign(&writer, &variable, value)
+                })
+            }
             Input::Main { arguments } => Action::Main(arguments.clone()),
             Input::Statement(statement) => code(writer.statement(statement)),
-            Input::Literal(literals) => code(literals[self.language.name].clone()),
+            Input::Literal(literals) => {
+                declares = matches!(testcase.expects.result, Channel::Ignored);
+                code(literals[self.language.name].clone())
+            }
         };
         let value_oracle = match testcase.expects.result.expected() {
             Some(ExpectedValue::Specific(oracles)) => Some(self.oracle(oracles, setting)?),
@@ -120,6 +149,8 @@ impl Script {
         };
         Ok(Step {
             action,
+            declares,
+            declaration,
             stdin: testcase.stdin.as_ref().map(|stdin| stdin.text.clone()),
             value_oracle,
             exception_oracle,

@@ -68,7 +68,17 @@ pub trait Syntax: Sync {
 
     /// `variable` is already in the language's case.
     fn assign(&self, writer: &Writer, variable: &str, _declared: &Declared, value: &Expression) -> String {
+        self.reassign(writer, variable, value)
+    }
+
+    /// Assigns to a variable that is already declared.
+    fn reassign(&self, writer: &Writer, variable: &str, value: &Expression) -> String {
         format!("{variable} = {}", writer.expression(value))
+    }
+
+    /// Declares a variable ahead of its first assignment, so that it outlives a `try` around that.
+    fn declaration(&self, _: &Writer, _variable: &str, _: &Declared, _value: &Expression) -> Option<String> {
+        None
     }
 }
 
