@@ -163,3 +163,42 @@ impl Meter {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use crate::{Host, Limits, Pool, Program, Sandbox, Spec};
+
+    /// What the kernel says: whether the cgroup is idle, and its weight as a share of the normal one.
+    fn weight(sandbox: &Sandbox) -> (bool, u32) {
+        let folders = sandbox.meter().cgroup.folders();
+        let read = |name| {
+            folders
+                .iter()
+                .find_map(|it| std::fs::read_to_string(it.join(name)).ok()?.trim().parse::<u32>().ok())
+        };
+        let percent = read("cpu.weight").or(read("cpu.shares").map(|shares| shares * 100 / 1024));
+        (read("cpu.idle") == Some(1), percent.unwrap())
+    }
+
+    #[test]
+    fn warm_long_and_background_sandboxes_give_way() {
+        let host = Host::start().unwrap();
+        let pool = Pool::new(1, move || host.create(&Spec::default()));
+        pool.refill();
+        selloi_testbed::eventually("a warm sandbox", || (pool.waiting() == 1).then_some(()));
+        let sandbox = pool.take().unwrap();
+        assert!(matches!(weight(&sandbox), (true, _) | (_, 0..=1)));
+
+        let limits = Limits { time: Duration::from_millis(200), memory: 1 << 26, output: 0 };
+        sandbox.limit(&limits).unwrap();
+        assert_eq!(weight(&sandbox), (false, 100));
+        sandbox.run(&Program::new(["sh", "-c", "while :; do :; done"]), b"").unwrap();
+        assert_eq!(weight(&sandbox), (false, 6));
+        sandbox.limit(&limits).unwrap();
+        assert_eq!(weight(&sandbox), (false, 100));
+        sandbox.background();
+        assert_eq!(weight(&sandbox), (false, 6));
+    }
+}

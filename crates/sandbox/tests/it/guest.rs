@@ -1,8 +1,8 @@
 use selloi_testbed::Guest;
 
-/// The others, that is, apart from those that do not depend on the kernel and are slow to emulate.
+/// All but those that take emulation too long: compiling, thousands of folders, and Perl in 100 ms.
 #[test]
 fn these_tests_pass_on_cgroup_v2_as_root_and_as_an_ordinary_user() {
-    let skipped = ["guest::", "32_bit", "clearing_copes"];
+    let skipped = ["guest::", "32_bit", "clearing_copes", "waiting_for_a_processor"];
     Guest::new().pass_tests(&skipped.map(|name| ["--skip", name]).concat());
 }

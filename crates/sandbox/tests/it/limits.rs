@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use selloi_sandbox::{Breach, Event, Exit, Limits, Sandbox, Spec};
+use selloi_sandbox::{Breach, Event, Exit, Limits, Program, Sandbox, Spec};
 
 use crate::{LIMITS, printed, run, sandbox, sandbox_with, shell};
 
@@ -90,7 +90,7 @@ fn output_and_reports_stop_at_the_cap() {
 #[test]
 fn processes_are_capped() {
     let sandbox = sandbox_with(&Spec { processes: 5, ..Spec::default() });
-    let sleeper = selloi_sandbox::Program::new(["sleep", "1000"]);
+    let sleeper = Program::new(["sleep", "1000"]);
     assert_eq!((0..9).filter_map(|_| sandbox.spawn(&sleeper).ok()).count(), 5);
     sandbox.kill_all().unwrap();
     assert_eq!(printed(&sandbox, "echo alive"), "alive\n");
@@ -102,4 +102,20 @@ fn scratch_space_is_bounded_in_bytes_and_files() {
     let finished = run(&sandbox, "head -c 600K /dev/zero >/tmp/a && head -c 600K /dev/zero >b");
     assert!(String::from_utf8_lossy(&finished.stderr).contains("No space left"), "{finished:?}");
     assert_eq!(printed(&sandbox, "stat -f -c %c /tmp /dev/shm ~"), "16384\n".repeat(3));
+}
+
+#[test]
+fn waiting_for_a_processor_is_not_billed() {
+    // On one processor, each of these takes four times its limit on the clock.
+    let processor = rustix::thread::sched_getcpu().to_string();
+    let program =
+        Program::new(["taskset", "-c", &processor, "perl", "-e", "1 while (times)[0] + (times)[1] < 0.1"]);
+    std::thread::scope(|scope| {
+        for _ in 0..12 {
+            scope.spawn(|| {
+                let sandbox = limited(Limits { time: Duration::from_millis(300), ..LIMITS });
+                assert_eq!(sandbox.run(&program, b"").unwrap().end, Ok(Exit::Code(0)));
+            });
+        }
+    });
 }
