@@ -119,7 +119,10 @@ impl Bundles {
         let folder = self.folder(version).map_err(|error| Diagnostic::new(&self.unpacked, error))?;
         let repository = Repository::at(&folder)?;
         let folder = repository.root.clone();
-        Exercise::under(Arc::new(repository), folder, Object::new(), None)
+        Ok(Exercise {
+            is_bundled: true,
+            ..Exercise::under(Arc::new(repository), folder, Object::new(), None)?
+        })
     }
 
     /// Deletes this machine's unpacked copies of all other versions.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::config::{self, Object};
 use crate::repository::{Repository, Tree};
-use crate::{Diagnostic, Exercise, read_config};
+use crate::{Diagnostic, Exercise, read_judge_config};
 
 /// No bundle comes near this, so an archive that does is damaged.
 const MAX_TAR_BYTES: u64 = 1 << 30;
@@ -74,7 +74,7 @@ impl Bundle {
             return Err(Diagnostic::new(file, "a judge needs this file, but .dodonaignore excludes it"));
         }
         if repository.follow(&config)?.is_some() {
-            read_config(&config)?;
+            read_judge_config(root)?;
         }
         let mut tree = Tree::default();
         repository.read_into(&mut tree, root, Path::new(""))?;

@@ -47,6 +47,11 @@ pub struct Evaluation {
 }
 
 impl Config {
+    /// The programming language in the teacher's own letter case.
+    pub fn written_language(&self) -> Option<&str> {
+        self.merged.get("programming_language")?.as_str()
+    }
+
     pub(crate) fn new(merged: Object, infer: impl FnOnce(&Object, Option<&str>) -> Handler) -> Self {
         let text =
             |path: &[&str]| lookup(&merged, path)?.as_str().map(str::trim).filter(|text| !text.is_empty());
@@ -109,11 +114,6 @@ fn lookup<'a>(object: &'a Object, path: &[&str]) -> Option<&'a Value> {
     rest.iter().try_fold(object.get(*first)?, |value, key| value.get(key))
 }
 
-/// Reads a file that holds one JSON object.
-pub fn read_config(file: &Path) -> Result<Map<String, Value>, Diagnostic> {
-    parse(file, &read_text(file)?)
-}
-
 fn parse(file: &Path, text: &str) -> Result<Object, Diagnostic> {
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
@@ -122,11 +122,22 @@ fn parse(file: &Path, text: &str) -> Result<Object, Diagnostic> {
     })
 }
 
+/// Reads a judge's `config.json`, whose keys are those of an exercise's `evaluation`. It may be missing.
+pub fn read_judge_config(folder: &Path) -> Result<Map<String, Value>, Diagnostic> {
+    let file = folder.join("config.json");
+    if file.exists() { read_within(&file, &["evaluation"]) } else { Ok(Object::new()) }
+}
+
 /// Checked file by file, because after merging nobody knows where a value came from.
 pub(crate) fn read_checked(file: &Path) -> Result<Object, Diagnostic> {
+    read_within(file, &[])
+}
+
+fn read_within(file: &Path, section: &[&str]) -> Result<Object, Diagnostic> {
     let text = read_text(file)?;
     let object = parse(file, &text)?;
     for (path, fits, expected) in RULES {
+        let Some(path) = path.strip_prefix(section) else { continue };
         if let Some(value) = lookup(&object, path).filter(|value| !value.is_null() && !fits(value)) {
             let offset =
                 (path.iter()).try_fold(0, |from, key| Some(from + text[from..].find(&format!("\"{key}\""))?));

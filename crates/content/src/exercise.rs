@@ -14,6 +14,8 @@ pub struct Exercise {
     /// Relative to the folder that was scanned; empty for an exercise that was opened by itself.
     pub path: PathBuf,
     pub config: Config,
+    /// Whether the folder is an unpacked bundle, which holds no links and never changes.
+    pub is_bundled: bool,
     pub(crate) repository: Arc<Repository>,
 }
 
@@ -41,7 +43,7 @@ impl Exercise {
         let config = Config::new(merged, |evaluation, language| {
             default_handler.cloned().unwrap_or_else(|| Handler::infer(&folder, evaluation, language))
         });
-        Ok(Self { folder, path: PathBuf::new(), config, repository })
+        Ok(Self { folder, path: PathBuf::new(), config, is_bundled: false, repository })
     }
 
     /// The name in a language, else in another, else the folder's.

@@ -13,7 +13,7 @@ mod scan;
 
 pub use archives::{Archives, Bundles, FolderArchives};
 pub use bundle::{Bundle, Version};
-pub use config::{Config, Evaluation, Kind, merge, read_config};
+pub use config::{Config, Evaluation, Kind, merge, read_judge_config};
 pub use description::{Description, markdown_to_html};
 pub use diagnostic::{Diagnostic, read_text};
 pub use exercise::Exercise;

@@ -14,7 +14,7 @@ use crate::sheet::Sheet;
 use crate::site::Site;
 use crate::tested::language::{Job, Language, Runtime};
 use crate::tested::languages::LANGUAGES;
-use crate::{MAX_CODE_BYTES, Result, tested};
+use crate::{Error, MAX_CODE_BYTES, Result, external, tested};
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -86,6 +86,9 @@ impl Engine {
 
     /// Installs what an exercise's own language needs, and starts its runtime ahead.
     pub fn warm(&self, prepared: &Prepared) -> Result<()> {
+        if let Tests::External(plan) = &prepared.tests {
+            external::warm(&self.site, plan)?;
+        }
         if let Some(language) = prepared.languages().first().and_then(|name| tested::languages::named(name)) {
             self.runtime(language)?.refill();
         }
@@ -123,6 +126,7 @@ impl Engine {
         let mut attempt = Attempt::new(self, prepared, submission, &code, &mut emit);
         let outcome = match &prepared.tests {
             Tests::Tested(plan) => tested::try_out(&mut attempt, &plan.setting, input),
+            Tests::External(_) => Err(Error::Unsupported("an external judge only runs its own tests".into())),
         };
         attempt.used.iter().for_each(|runtime| runtime.refill());
         outcome
@@ -161,6 +165,7 @@ impl<'a> Attempt<'a> {
     fn run(&mut self, prepared: &Prepared) -> Result<()> {
         match &prepared.tests {
             Tests::Tested(plan) => tested::judge(self, plan)?,
+            Tests::External(plan) => external::judge(self, plan)?,
         }
         if prepared.is_empty() {
             self.sheet.say("nothing-tested", &[]);

@@ -1,6 +1,7 @@
 //! Turns a submission into feedback: the judges, and the warm runtimes that they run code in.
 
 mod engine;
+mod external;
 mod lint;
 mod prepared;
 mod runner;
@@ -10,8 +11,9 @@ mod tested;
 mod words;
 
 pub use engine::{Engine, Judged, Settings, Submission, TryOut};
+pub use external::{ExternalJudge, TOOLCHAINS as JUDGE_TOOLCHAINS};
 pub use lint::LateNotes;
-pub use prepared::{Prepared, broken, prepare};
+pub use prepared::{Prepared, broken, prepare, prepare_with};
 pub use tested::languages::{language_of_extension, toolchains};
 
 /// A submission must be smaller than this.

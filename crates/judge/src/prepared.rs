@@ -6,7 +6,7 @@ use selloi_content::{Diagnostic, Exercise, Handler};
 use selloi_feedback::{Feedback, Locale};
 use selloi_sandbox::{File, Limits};
 
-use crate::tested;
+use crate::{ExternalJudge, external, tested};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(42);
 const OUTPUT_LIMIT: u64 = 10 << 20;
@@ -20,11 +20,22 @@ pub struct Prepared {
 /// The tests, in the form of the judge that runs them.
 pub(crate) enum Tests {
     Tested(Box<tested::Plan>),
+    External(Box<external::Plan>),
 }
 
 /// Reads and checks an exercise's tests.
 pub fn prepare(exercise: &Exercise) -> Result<Prepared, Diagnostic> {
+    prepare_with(exercise, None)
+}
+
+/// Like [`prepare`]. An external judge takes the place of whichever judge the exercise names.
+pub fn prepare_with(exercise: &Exercise, judge: Option<&ExternalJudge>) -> Result<Prepared, Diagnostic> {
     let evaluation = &exercise.config.evaluation;
+    if judge.is_some() || matches!(evaluation.handler, Handler::External(_)) {
+        let plan = external::Plan::new(exercise, judge);
+        let limits = Limits { time: plan.time_limit(), memory: plan.memory_limit(), output: OUTPUT_LIMIT };
+        return Ok(Prepared { tests: Tests::External(plan.into()), limits, warnings: Vec::new() });
+    }
     let mut warnings = Vec::new();
     let (tests, default_memory) = match &evaluation.handler {
         Handler::Tested => (Tests::Tested(tested::Plan::read(exercise, &mut warnings)?.into()), 500_000_000),
@@ -55,6 +66,7 @@ impl Prepared {
     pub fn is_empty(&self) -> bool {
         match &self.tests {
             Tests::Tested(plan) => plan.is_empty(),
+            Tests::External(_) => false,
         }
     }
 
@@ -66,6 +78,7 @@ impl Prepared {
     pub fn languages(&self) -> Vec<&'static str> {
         match &self.tests {
             Tests::Tested(plan) => plan.languages(),
+            Tests::External(_) => Vec::new(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Where a judge writes its feedback.
 
 use selloi_feedback::{
-    Annotation, Builder, Command, Feedback, Locale, Message, Permission, Severity, Status,
+    Annotation, Builder, Command, Feedback, Level, Locale, Message, Misplaced, Permission, Severity, Status,
 };
 use selloi_sandbox::{Breach, Exit, Limits, Usage};
 
@@ -59,6 +59,11 @@ impl<'a> Sheet<'a> {
     pub fn write(&mut self, command: Command) {
         (self.emit)(&command);
         self.builder.apply(command).expect("our own judges write well-formed feedback");
+    }
+
+    /// For an external judge's commands, which may not fit.
+    pub fn try_write(&mut self, command: Command) -> Result<(), Misplaced> {
+        self.builder.apply(command.clone()).map(|()| (self.emit)(&command))
     }
 
     /// Tells whoever is watching, without keeping it in the feedback.
@@ -192,13 +197,18 @@ impl<'a> Sheet<'a> {
         (end.status(), message)
     }
 
-    /// Closes what is open as failed, and gives the cause to staff.
-    pub fn fail(&mut self, cause: &str) {
-        while self.builder.level() != selloi_feedback::Level::Judgement
-            && let Some(command) = self.builder.closing(Status::InternalError)
+    /// Closes the open test, testcase, context and tab as failed.
+    pub fn close_parts(&mut self, status: Status) {
+        while self.builder.level() != Level::Judgement
+            && let Some(command) = self.builder.closing(status)
         {
             self.write(command);
         }
+    }
+
+    /// Closes what is open as failed, and gives the cause to staff.
+    pub fn fail(&mut self, cause: &str) {
+        self.close_parts(Status::InternalError);
         for message in Feedback::internal_error(cause, self.locale).messages {
             self.message(message);
         }
@@ -207,7 +217,9 @@ impl<'a> Sheet<'a> {
 
     pub fn finish(mut self) -> Feedback {
         let accepted = Some(self.builder.status() == Status::Correct);
-        self.write(Command::CloseJudgement { accepted, status: None });
+        if self.builder.level() != Level::Closed {
+            self.write(Command::CloseJudgement { accepted, status: None });
+        }
         self.builder.finish()
     }
 }

@@ -1,12 +1,13 @@
 //! The operator's choices, from `toolchains.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Spec};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,11 +42,25 @@ impl Settings {
         }
     }
 
+    /// The toolchain of this name that consists of the operator's choices alone.
+    pub fn own(&self, name: &str) -> Option<Spec> {
+        static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+        self.toolchains.get(name)?;
+        // A spec's name lasts as long as the program, so each is leaked once.
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let name = names.get(name).copied().unwrap_or_else(|| String::from(name).leak());
+        names.insert(name);
+        Some(Spec { name, packages: &[] })
+    }
+
     pub fn read(file: &Path) -> Result<Self> {
         let refuse = |cause: String| Error::Settings { file: file.into(), cause };
         let text = std::fs::read_to_string(file).map_err(|error| refuse(error.to_string()))?;
         let settings: Self = toml::from_str(&text).map_err(|error| refuse(error.to_string()))?;
         for (name, choice) in &settings.toolchains {
+            if name.starts_with('.') || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
+                return Err(refuse(format!("'{name}' cannot name a toolchain: use letters, digits and dashes")));
+            }
             let Some(host) = &choice.host else { continue };
             if !host.is_absolute() {
                 return Err(refuse(format!("the host of {name} must be an absolute path")));

@@ -73,7 +73,8 @@ impl Case {
             Ok(prepared) => prepared,
             Err(diagnostic) => return broken(&diagnostic, self.locale),
         };
-        let submission = Submission { code: self.submission.clone(), locale: self.locale, ..Submission::default() };
+        let submission =
+            Submission { code: self.submission.clone(), locale: self.locale, ..Submission::default() };
         let mut judged = ENGINE.judge(&prepared, &submission, &mut |_| {});
         if let Some(late) = judged.late_notes.filter(|_| !self.notes.is_empty()) {
             judged.feedback.annotations.extend(late.wait());
@@ -84,8 +85,10 @@ impl Case {
     /// How the verdict differs from the expected one, if it does.
     pub fn difference(&self) -> Option<String> {
         let feedback = self.judge();
-        let matches = |pattern: &str, text: &str| Regex::new(&format!("^(?:{pattern})$")).unwrap().is_match(text);
-        let marks: String = feedback.testcases().map(|testcase| if testcase.accepted { '1' } else { '0' }).collect();
+        let matches =
+            |pattern: &str, text: &str| Regex::new(&format!("^(?:{pattern})$")).unwrap().is_match(text);
+        let marks: String =
+            feedback.testcases().map(|testcase| if testcase.accepted { '1' } else { '0' }).collect();
         let seen = texts(&json!(feedback.clone().visible_to(Permission::Student)));
         let noted = texts(&json!(feedback.annotations));
         let right = matches(&self.status, feedback.status.as_str())
@@ -96,7 +99,12 @@ impl Case {
             && self.notes.iter().all(|text| noted.contains(text));
         let whole = json!(feedback).to_string();
         let start = &whole[..whole.floor_char_boundary(2500)];
-        (!right).then(|| format!("{} ({}): got {} {marks}\n{}\n{start}", self.name, self.language, feedback.status, self.note))
+        (!right).then(|| {
+            format!(
+                "{} ({}): got {} {marks}\n{}\n{start}",
+                self.name, self.language, feedback.status, self.note
+            )
+        })
     }
 }
 

@@ -8,7 +8,9 @@ use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use selloi_content::{Diagnostic, Exercise, Handler, Kind, read_text, scan};
 use selloi_feedback::{Feedback, Status};
-use selloi_judge::{Engine, Prepared, Settings, Submission, language_of_extension, prepare};
+use selloi_judge::{
+    Engine, ExternalJudge, Prepared, Settings, Submission, language_of_extension, prepare_with,
+};
 use serde::Serialize;
 
 use super::judge::language_of;
@@ -23,6 +25,9 @@ use crate::terminal;
 pub struct Args {
     /// A repository, or any folder of exercises in one
     repository: PathBuf,
+    /// Run the external judge in this folder, whichever judge is named
+    #[arg(long, value_name = "DIR")]
+    judge: Option<PathBuf>,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -59,7 +64,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         args.repository.display()
     );
     let mut findings = Findings { errors: found.problems, ..Findings::default() };
-    for part in check_all(&exercises)? {
+    let judge = args.judge.as_deref().map(ExternalJudge::open).transpose()?;
+    for part in check_all(&exercises, judge.as_ref())? {
         findings.exercises += part.exercises;
         findings.solutions.extend(part.solutions);
         findings.errors.extend(part.errors);
@@ -73,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Checks the exercises on all cores, and gives each core's findings.
-fn check_all(exercises: &[&Exercise]) -> anyhow::Result<Vec<Findings>> {
+fn check_all(exercises: &[&Exercise], judge: Option<&ExternalJudge>) -> anyhow::Result<Vec<Findings>> {
     let engine = Engine::start(Settings { lint: false, ..Settings::default() })?;
     let progress = ProgressBar::new(exercises.len() as u64)
         .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?);
@@ -82,7 +88,7 @@ fn check_all(exercises: &[&Exercise]) -> anyhow::Result<Vec<Findings>> {
         let mut findings = Findings::default();
         while let Some(exercise) = exercises.get(next.fetch_add(1, Ordering::Relaxed)) {
             progress.set_message(exercise.path.display().to_string());
-            findings.check(&engine, exercise);
+            findings.check(&engine, exercise, judge);
             progress.inc(1);
         }
         findings
@@ -97,9 +103,9 @@ fn check_all(exercises: &[&Exercise]) -> anyhow::Result<Vec<Findings>> {
 }
 
 impl Findings {
-    fn check(&mut self, engine: &Engine, exercise: &Exercise) {
+    fn check(&mut self, engine: &Engine, exercise: &Exercise, judge: Option<&ExternalJudge>) {
         self.exercises += 1;
-        let prepared = match prepare(exercise) {
+        let prepared = match prepare_with(exercise, judge) {
             Ok(prepared) => prepared,
             Err(error) => return self.errors.push(error),
         };

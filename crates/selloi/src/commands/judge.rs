@@ -4,7 +4,9 @@ use std::process::ExitCode;
 
 use selloi_content::{Diagnostic, Exercise, Handler, read_text};
 use selloi_feedback::{Feedback, Locale, Status};
-use selloi_judge::{Engine, Prepared, Settings, Submission, broken, language_of_extension, prepare};
+use selloi_judge::{
+    Engine, ExternalJudge, Prepared, Settings, Submission, broken, language_of_extension, prepare_with,
+};
 
 use crate::{FAILURE, terminal};
 
@@ -24,6 +26,9 @@ pub struct Args {
     /// The language of the feedback: en or nl
     #[arg(long, default_value = "en")]
     locale: Locale,
+    /// Run the external judge in this folder, whichever judge is named
+    #[arg(long, value_name = "DIR")]
+    judge: Option<PathBuf>,
     /// Print the feedback in Dodona's full output format
     #[arg(long)]
     json: bool,
@@ -31,7 +36,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let code = read_text(&args.submission)?;
-    let prepared = Exercise::open(&args.exercise).and_then(|exercise| Ok((prepare(&exercise)?, exercise)));
+    let prepared = Exercise::open(&args.exercise).and_then(|exercise| {
+        let judge = args.judge.as_deref().map(ExternalJudge::open).transpose()?;
+        Ok((prepare_with(&exercise, judge.as_ref())?, exercise))
+    });
     let feedback = match (prepared, Engine::start(Settings::default())) {
         (Err(diagnostic), _) => broken(&diagnostic, args.locale),
         (_, Err(error)) => Feedback::internal_error(error.to_string(), args.locale),

@@ -2,6 +2,8 @@
 
 mod check;
 mod judge;
+mod new;
+mod toolchain;
 
 use std::process::ExitCode;
 
@@ -9,6 +11,8 @@ use std::process::ExitCode;
 pub enum Command {
     Judge(judge::Args),
     Check(check::Args),
+    New(new::Args),
+    Toolchain(toolchain::Args),
 }
 
 impl Command {
@@ -16,6 +20,8 @@ impl Command {
         match self {
             Command::Judge(args) => judge::run(args),
             Command::Check(args) => check::run(args),
+            Command::New(args) => new::run(args),
+            Command::Toolchain(args) => toolchain::run(args),
         }
     }
 }
