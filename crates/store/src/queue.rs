@@ -102,11 +102,11 @@ impl Change for Claim {
         let Appetite { worker, lease, background, memory, ref only, ref except, suspects } = self.appetite;
         // A constant, so that the planner can see which part of the index it needs.
         let kind = i64::from(background);
-        let names = |list: &str| {
-            format!(
-                "({list} LIKE '% ' || v.judge || ' %' OR {list} LIKE '% ' || COALESCE(s.language, v.language) || ' %')"
-            )
-        };
+        // Replacing is the one exact search in a text that both databases share.
+        let has = |list: &str, name: &str| format!("replace({list}, '<' || {name} || '>', '') <> {list}");
+        let names =
+            |list| format!("({} OR {})", has(list, "v.judge"), has(list, "COALESCE(s.language, v.language)"));
+        let bracketed = |names: &[String]| names.iter().map(|name| format!("<{name}>")).collect::<String>();
         let (wanted, unwanted) = (names("$5"), names("$6"));
         let claimed: Option<(i64, i64, Time)> = sqlx::query_as(composed(format!(
             "UPDATE queue SET run = $1, worker = $2, lease_until = {now} + $3, tries = tries + 1,
@@ -117,7 +117,7 @@ impl Change for Claim {
                    AND (SELECT 1 FROM submissions s
                         JOIN exercises e ON e.id = s.exercise_id JOIN versions v ON v.id = e.version_id
                         WHERE s.id = queue.submission_id AND v.memory <= $4
-                          AND ($5 = '  ' OR {wanted}) AND NOT {unwanted}) = 1
+                          AND ($5 = '' OR {wanted}) AND NOT {unwanted}) = 1
                    AND (background = 1 OR {RUNS_PER_USER} > (
                         SELECT COUNT(run) FROM queue own WHERE own.user_id = queue.user_id AND own.background = 0))
                  ORDER BY turn, submission_id LIMIT 1 {skip_locked})
@@ -127,8 +127,8 @@ impl Change for Claim {
         .bind(worker)
         .bind(micros(lease))
         .bind(memory)
-        .bind(format!(" {} ", only.join(" ")))
-        .bind(format!(" {} ", except.join(" ")))
+        .bind(bracketed(only))
+        .bind(bracketed(except))
         .bind(Flag(suspects))
         .fetch_optional(&mut *group.tx)
         .await?;

@@ -49,6 +49,7 @@ pub struct QueueDepth {
 pub struct WorkerState {
     pub id: i64,
     pub name: String,
+    /// One of idle, busy, finishing, stopped and silent.
     pub state: String,
     pub slots: i64,
     pub running: i64,
@@ -108,12 +109,18 @@ impl Store {
         self.hub.process
     }
 
-    pub async fn report_worker(&self, state: WorkerState) -> Result<()> {
-        Ok(self.lanes.commit(0, state).await?)
+    /// The worker counts as silent if it does not report again within `lease`.
+    pub async fn report_worker(&self, state: WorkerState, lease: Duration) -> Result<()> {
+        Ok(self.lanes.commit(0, Report(state, lease)).await?)
     }
 
     pub async fn workers(&self) -> Result<Vec<WorkerState>> {
-        let query = sqlx::query_as("SELECT * FROM workers WHERE seen_at > $1 ORDER BY name, seen_at");
+        let query = sqlx::query_as(composed(format!(
+            "SELECT id, name, slots, running, memory_budget, memory_reserved, memory_resident, seen_at,
+                    CASE WHEN state <> 'stopped' AND silent_at < {} THEN 'silent' ELSE state END AS state
+             FROM workers WHERE seen_at > $1 ORDER BY name",
+            self.dialect().now()
+        )));
         Ok(query.bind(Time::now().minus(FORGOTTEN)).fetch_all(&self.readers).await?)
     }
 }
@@ -160,29 +167,35 @@ impl Change for OnScreen {
     }
 }
 
-impl Change for WorkerState {
+struct Report(WorkerState, Duration);
+
+impl Change for Report {
     type Output = ();
     const DURABLE: bool = false;
 
     async fn apply(&self, group: &mut Group) -> Result<()> {
-        let now = group.dialect.now();
-        sqlx::query(composed(format!("DELETE FROM workers WHERE id = $1 OR seen_at < {now} - $2")))
-            .bind(self.id)
+        let (Report(worker, lease), now) = (self, group.dialect.now());
+        // In a container, a restarted worker has the name of the one before.
+        sqlx::query(composed(format!("DELETE FROM workers WHERE name = $1 OR silent_at < {now} - $2")))
+            .bind(without_nul(&worker.name))
             .bind(micros(FORGOTTEN))
             .execute(&mut *group.tx)
             .await?;
-        sqlx::query("INSERT INTO workers VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)")
-            .bind(self.id)
-            .bind(without_nul(&self.name))
-            .bind(self.state.as_str())
-            .bind(self.slots)
-            .bind(self.running)
-            .bind(self.memory_budget)
-            .bind(self.memory_reserved)
-            .bind(self.memory_resident)
-            .bind(self.seen_at)
-            .execute(&mut *group.tx)
-            .await?;
+        sqlx::query(composed(format!(
+            "INSERT INTO workers VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, {now} + $10)"
+        )))
+        .bind(worker.id)
+        .bind(without_nul(&worker.name))
+        .bind(worker.state.as_str())
+        .bind(worker.slots)
+        .bind(worker.running)
+        .bind(worker.memory_budget)
+        .bind(worker.memory_reserved)
+        .bind(worker.memory_resident)
+        .bind(worker.seen_at)
+        .bind(micros(*lease))
+        .execute(&mut *group.tx)
+        .await?;
         Ok(())
     }
 }

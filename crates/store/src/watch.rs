@@ -63,8 +63,8 @@ impl Store {
         }
     }
 
-    /// Returns once the submission has a verdict (or does not exist), or after `patience`.
-    pub async fn await_verdict(&self, submission_id: i64, patience: Duration) -> Result<()> {
+    /// Returns true once the submission has a verdict (or does not exist), or false after `patience`.
+    pub async fn await_verdict(&self, submission_id: i64, patience: Duration) -> Result<bool> {
         let channel = self.hub.join(submission_id);
         let mut live = channel.live().subscribe();
         let wait = async {
@@ -73,12 +73,12 @@ impl Store {
                 let waiting =
                     sqlx::query("SELECT id FROM submissions WHERE id = $1 AND judgement_id IS NULL");
                 if waiting.bind(submission_id).fetch_optional(&self.readers).await?.is_none() {
-                    return Ok(());
+                    return Ok(true);
                 }
                 let _ = timeout(SAFETY_NET, live.wait_for(|live| live.notices != read)).await;
             }
         };
-        timeout(patience, wait).await.unwrap_or(Ok(()))
+        timeout(patience, wait).await.unwrap_or(Ok(false))
     }
 
     /// Copies a run's feedback to the database for other processes. Drop it when the run ends.

@@ -1,1 +1,16 @@
+//! Claims submissions, judges them and records the verdicts. It also keeps served content current.
 
+mod admission;
+mod dispatch;
+mod judges;
+mod machine;
+mod run;
+mod served;
+mod sync;
+mod try_out;
+
+pub use dispatch::{Settings, Worker};
+pub use judges::{Afterwards, Judges, Judging, Outcome, Unavailable};
+pub use served::Served;
+pub use sync::{SyncError, Synced, sync_folder};
+pub use try_out::{TryOutError, TryOuts};

@@ -112,7 +112,8 @@ CREATE TABLE workers (
     memory_budget BIGINT NOT NULL,
     memory_reserved BIGINT NOT NULL,
     memory_resident BIGINT NOT NULL,
-    seen_at BIGINT NOT NULL
+    seen_at BIGINT NOT NULL,
+    silent_at BIGINT NOT NULL
 );
 
 -- Bundles, unless the operator keeps them in S3.
