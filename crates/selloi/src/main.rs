@@ -1,6 +1,7 @@
 //! The `selloi` command line.
 
 mod commands;
+mod node;
 mod terminal;
 
 use std::process::ExitCode;

@@ -58,8 +58,11 @@ impl Settings {
         let text = std::fs::read_to_string(file).map_err(|error| refuse(error.to_string()))?;
         let settings: Self = toml::from_str(&text).map_err(|error| refuse(error.to_string()))?;
         for (name, choice) in &settings.toolchains {
-            if name.starts_with('.') || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)) {
-                return Err(refuse(format!("'{name}' cannot name a toolchain: use letters, digits and dashes")));
+            if name.starts_with('.') || !name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+            {
+                return Err(refuse(format!(
+                    "'{name}' cannot name a toolchain: use letters, digits and dashes"
+                )));
             }
             let Some(host) = &choice.host else { continue };
             if !host.is_absolute() {

@@ -1,9 +1,14 @@
 //! One module per subcommand.
 
+mod backup;
 mod check;
 mod judge;
+mod migrate;
 mod new;
+mod restore;
+mod token;
 mod toolchain;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -13,6 +18,11 @@ pub enum Command {
     Check(check::Args),
     New(new::Args),
     Toolchain(toolchain::Args),
+    Worker(worker::Args),
+    Token(token::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
+    Migrate(migrate::Args),
 }
 
 impl Command {
@@ -22,6 +32,11 @@ impl Command {
             Command::Check(args) => check::run(args),
             Command::New(args) => new::run(args),
             Command::Toolchain(args) => toolchain::run(args),
+            Command::Worker(args) => worker::run(args),
+            Command::Token(args) => token::run(args),
+            Command::Backup(args) => backup::run(args),
+            Command::Restore(args) => restore::run(args),
+            Command::Migrate(args) => migrate::run(args),
         }
     }
 }
