@@ -176,6 +176,7 @@ impl Entry {
         .bind(self.summary.as_str())
         .fetch_one(&mut *group.tx)
         .await?;
+        crate::standings::update(&mut group.tx, self.submission_id, rejudge_id.is_some()).await?;
         if group.dialect == Dialect::Postgres {
             let forget = sqlx::query("DELETE FROM progress WHERE submission_id = $1");
             forget.bind(self.submission_id).execute(&mut *group.tx).await?;

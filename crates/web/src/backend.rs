@@ -1,0 +1,39 @@
+//! What the pages need from the side that holds files and sandboxes.
+
+pub use futures_util::future::BoxFuture;
+use selloi_feedback::{Locale, Status};
+use selloi_store::Version;
+
+pub trait Backend: Send + Sync {
+    /// The exercise as it is in that version.
+    fn files(&self, version: Version) -> BoxFuture<'_, Result<selloi_content::Exercise, String>>;
+
+    fn try_out(&self, run: TryOut) -> BoxFuture<'_, Result<TriedOut, NotTried>>;
+}
+
+/// A run on the student's own input, which is no hand-in.
+#[derive(Debug)]
+pub struct TryOut {
+    pub user_id: i64,
+    pub version: Version,
+    pub code: String,
+    pub language: Option<String>,
+    pub locale: Locale,
+    pub input: String,
+}
+
+#[derive(Debug, Default)]
+pub struct TriedOut {
+    pub stdout: String,
+    pub stderr: String,
+    pub exit_code: Option<i32>,
+    /// The limit that ended it, if one did.
+    pub limit: Option<Status>,
+}
+
+#[derive(Debug)]
+pub enum NotTried {
+    Busy,
+    /// With the cause, which is for staff.
+    Failed(String),
+}
