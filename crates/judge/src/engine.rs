@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use selloi_feedback::{Command, Feedback, Locale, Status};
+use selloi_content::Diagnostic;
+use selloi_feedback::{Command, Feedback, Locale, Message, Status};
 use selloi_sandbox::{Host, Limits, Sandbox};
 use selloi_toolchain::Toolchains;
 
@@ -21,11 +22,13 @@ pub struct Settings {
     /// How many sandboxes wait ready per language in use. 0 suits a single submission.
     pub warm: usize,
     pub lint: bool,
+    /// Whether an exercise's `network_enabled` takes effect.
+    pub allow_network: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { warm: 0, lint: true }
+        Self { warm: 0, lint: true, allow_network: false }
     }
 }
 
@@ -60,6 +63,7 @@ pub struct TryOut {
 pub struct Engine {
     pub(crate) site: Arc<Site>,
     lint: bool,
+    allow_network: bool,
     runtimes: HashMap<&'static str, Mutex<Option<Arc<dyn Runtime>>>>,
 }
 
@@ -73,6 +77,7 @@ pub(crate) struct Attempt<'a> {
     pub limits: Limits,
     notes: Option<LateNotes>,
     background: bool,
+    online: bool,
     running_since: Option<Instant>,
     used: Vec<Arc<dyn Runtime>>,
 }
@@ -81,7 +86,12 @@ impl Engine {
     pub fn start(settings: Settings) -> Result<Self> {
         let site = Site { host: Host::start()?, toolchains: Toolchains::open()?, warm: settings.warm };
         let runtimes = LANGUAGES.iter().map(|language| (language.name, Mutex::default())).collect();
-        Ok(Self { site: Arc::new(site), lint: settings.lint, runtimes })
+        Ok(Self {
+            site: Arc::new(site),
+            lint: settings.lint,
+            allow_network: settings.allow_network,
+            runtimes,
+        })
     }
 
     /// Installs what an exercise's own language needs, and starts its runtime ahead.
@@ -93,6 +103,11 @@ impl Engine {
             self.runtime(language)?.refill();
         }
         Ok(())
+    }
+
+    /// For the teacher, if the exercise asks for a network that it will not get.
+    pub fn network_warning<'a>(&self, prepared: &'a Prepared) -> Option<&'a Diagnostic> {
+        prepared.if_offline.as_ref().filter(|_| !self.allow_network)
     }
 
     /// Judges a submission, and passes each step of the feedback to `emit` as it is known.
@@ -157,12 +172,16 @@ impl<'a> Attempt<'a> {
             limits: prepared.limits,
             notes: None,
             background: submission.background,
+            online: engine.allow_network && prepared.if_offline.is_some(),
             running_since: None,
             used: Vec::new(),
         }
     }
 
     fn run(&mut self, prepared: &Prepared) -> Result<()> {
+        if let Some(warning) = self.engine.network_warning(prepared) {
+            self.sheet.message(Message::plain(&warning.message).for_staff());
+        }
         match &prepared.tests {
             Tests::Tested(plan) => tested::judge(self, plan)?,
             Tests::External(plan) => external::judge(self, plan)?,
@@ -193,6 +212,9 @@ impl<'a> Attempt<'a> {
     /// From here on, what happens in the sandbox counts against these limits.
     pub fn start_clock(&mut self, sandbox: &Sandbox, limits: &Limits) -> Result<()> {
         self.running_since.get_or_insert_with(Instant::now);
+        if self.online {
+            sandbox.enable_network()?;
+        }
         sandbox.limit(limits)?;
         if self.background {
             sandbox.background();

@@ -14,6 +14,8 @@ const OUTPUT_LIMIT: u64 = 10 << 20;
 pub struct Prepared {
     pub(crate) tests: Tests,
     pub(crate) limits: Limits,
+    /// Set if the exercise asks for the network: what to tell the teacher where that is not allowed.
+    pub(crate) if_offline: Option<Diagnostic>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -31,10 +33,18 @@ pub fn prepare(exercise: &Exercise) -> Result<Prepared, Diagnostic> {
 /// Like [`prepare`]. An external judge takes the place of whichever judge the exercise names.
 pub fn prepare_with(exercise: &Exercise, judge: Option<&ExternalJudge>) -> Result<Prepared, Diagnostic> {
     let evaluation = &exercise.config.evaluation;
+    let offline = "network_enabled has no effect, because Selloi was started without --allow-network";
+    let if_offline =
+        evaluation.network_enabled.then(|| Diagnostic::new(exercise.folder.join("config.json"), offline));
     if judge.is_some() || matches!(evaluation.handler, Handler::External(_)) {
         let plan = external::Plan::new(exercise, judge);
         let limits = Limits { time: plan.time_limit(), memory: plan.memory_limit(), output: OUTPUT_LIMIT };
-        return Ok(Prepared { tests: Tests::External(plan.into()), limits, warnings: Vec::new() });
+        return Ok(Prepared {
+            tests: Tests::External(plan.into()),
+            limits,
+            if_offline,
+            warnings: Vec::new(),
+        });
     }
     let mut warnings = Vec::new();
     let (tests, default_memory) = match &evaluation.handler {
@@ -49,7 +59,7 @@ pub fn prepare_with(exercise: &Exercise, judge: Option<&ExternalJudge>) -> Resul
         memory: evaluation.memory_limit.unwrap_or(default_memory),
         output: OUTPUT_LIMIT,
     };
-    let mut prepared = Prepared { tests, limits, warnings };
+    let mut prepared = Prepared { tests, limits, if_offline, warnings };
     if prepared.is_empty() {
         let cause = "the exercise has no tests, so any code that compiles is accepted";
         prepared.warnings.push(Diagnostic::new(exercise.folder.join("evaluation"), cause));

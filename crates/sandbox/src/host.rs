@@ -31,7 +31,7 @@ struct Shared {
 pub(crate) struct Init {
     pub channel: Channel,
     pid: i32,
-    pidfd: OwnedFd,
+    pub pidfd: OwnedFd,
 }
 
 impl Host {
@@ -78,10 +78,7 @@ impl Host {
         descriptors.extend(lent.unwrap_or_default());
         let setup = Setup { spec, cgroups_to_join, copy_overlays, drop_groups: identity != Identity::Own };
         let descriptors: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
-        let ((), sockets) = init.channel.call(&setup, &descriptors)?;
-        if setup.spec.network_enabled {
-            crate::gateway::start(sockets, init.pidfd.try_clone().step("copy a descriptor")?)?;
-        }
+        init.channel.call::<()>(&setup, &descriptors)?;
         Ok(Sandbox::new(self.clone(), init, cgroup))
     }
 

@@ -1,10 +1,11 @@
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::de::DeserializeOwned;
 
 use crate::cgroup::Cgroup;
-use crate::error::Result;
+use crate::error::{Result, Step};
 use crate::host::{Host, Init};
 use crate::meter::Meter;
 use crate::process::Process;
@@ -15,13 +16,19 @@ use crate::wire::Request;
 pub struct Sandbox {
     init: Mutex<Init>,
     meter: Mutex<Meter>,
+    online: AtomicBool,
     /// Keeps the launcher alive, whose end would be ours.
     _host: Host,
 }
 
 impl Sandbox {
     pub(crate) fn new(host: Host, init: Init, cgroup: Cgroup) -> Self {
-        Self { init: Mutex::new(init), meter: Mutex::new(Meter::new(cgroup)), _host: host }
+        Self {
+            init: Mutex::new(init),
+            meter: Mutex::new(Meter::new(cgroup)),
+            online: false.into(),
+            _host: host,
+        }
     }
 
     pub fn spawn(&self, program: &Program) -> Result<Process> {
@@ -61,6 +68,16 @@ impl Sandbox {
         self.meter().set_background();
     }
 
+    /// Lets programs reach ports 80 and 443 of public IPv4 addresses from now on, which only the operator
+    /// may grant. Either way, `localhost` is the sandbox's own.
+    pub fn enable_network(&self) -> Result<()> {
+        if self.online.swap(true, Ordering::Relaxed) {
+            return Ok(());
+        }
+        let ((), sockets) = self.call(&Request::Network, &[])?;
+        crate::gateway::start(sockets, self.init().pidfd.try_clone().step("copy a descriptor")?)
+    }
+
     /// Kills a process and the children that stayed in its process group.
     pub fn kill(&self, process: &Process) -> Result<()> {
         self.call(&Request::Kill(Some(process.pid)), &[]).map(|((), _)| ())
@@ -77,7 +94,11 @@ impl Sandbox {
         descriptors: &[BorrowedFd],
     ) -> Result<(T, Vec<OwnedFd>)> {
         self.meter().weigh();
-        self.init.lock().unwrap_or_else(PoisonError::into_inner).channel.call(request, descriptors)
+        self.init().channel.call(request, descriptors)
+    }
+
+    fn init(&self) -> MutexGuard<'_, Init> {
+        self.init.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn meter(&self) -> MutexGuard<'_, Meter> {

@@ -28,9 +28,6 @@ pub struct Spec {
     pub scratch: u64,
     /// Processes and threads alive at once.
     pub processes: u32,
-    /// Lets programs reach ports 80 and 443 of public IPv4 addresses. Only the operator may grant this.
-    /// Either way, `localhost` is the sandbox's own.
-    pub network_enabled: bool,
     /// Shows the machine-wide files of `/proc` (`meminfo`, `cpuinfo`, `stat`, `sys`), as a container
     /// does. Without it, `/proc` has only the sandbox's own processes.
     pub whole_proc: bool,
@@ -45,7 +42,6 @@ impl Default for Spec {
             memory: 512 << 20,
             scratch: 128 << 20,
             processes: 256,
-            network_enabled: false,
             whole_proc: false,
         }
     }

@@ -33,7 +33,6 @@ pub struct Launch {
 }
 
 /// The first message to an init. Carries the cgroup v1 `tasks` files, then any mounts for the overlays.
-/// Answered by the sockets for the gateway, if there is to be one.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub spec: Spec,
@@ -55,6 +54,8 @@ pub enum Request {
     Open(OsString),
     /// Answered by the relative paths of the regular files below.
     List(PathBuf),
+    /// Answered by the sockets for the gateway.
+    Network,
 }
 
 pub struct Channel(pub UnixStream);

@@ -1,4 +1,4 @@
-//! The way out for a sandbox with `network_enabled`: web ports of public IPv4 addresses, and no more.
+//! The way out for a sandbox whose network is enabled: web ports of public IPv4 addresses, and no more.
 //!
 //! No packet leaves the sandbox. In it, every address is local, so a connection to anywhere lands on a
 //! listener that the supervisor holds. The supervisor sees where it was meant to go, judges that

@@ -20,11 +20,11 @@ use crate::wire::{Channel, Request, Setup};
 
 pub fn run(channel: Channel, children: &Children, slots: Slots, inner_filter: BpfProgramRef) -> Result<()> {
     let (setup, descriptors) = channel.receive()?;
-    let (mut programs, gateway) = match set_up(&setup, descriptors, slots, inner_filter) {
-        Ok(ready) => ready,
+    let mut programs = match set_up(&setup, descriptors, slots, inner_filter) {
+        Ok(programs) => programs,
         Err(error) => return channel.answer::<()>(Err(error)),
     };
-    channel.answer(Ok(((), gateway)))?;
+    channel.answer(Ok(((), Vec::new())))?;
     loop {
         if children.sleep(&channel)? {
             serve(&channel, &mut programs)?;
@@ -47,6 +47,7 @@ fn serve(channel: &Channel, programs: &mut Programs) -> Result<()> {
             channel.answer(folders::create(&folder, clear, &files).map(|files| ((), files)))
         }
         Request::Open(path) => channel.answer(Ok(((), Vec::from_iter(folders::open(Path::new(&path)))))),
+        Request::Network => channel.answer(network::open_gateway().map(|sockets| ((), sockets))),
         Request::List(folder) => channel.answer(folders::list(&folder).map(|names| (names, Vec::new()))),
     }
 }
@@ -56,7 +57,7 @@ fn set_up(
     mut descriptors: Vec<OwnedFd>,
     slots: Slots,
     inner_filter: BpfProgramRef,
-) -> Result<(Programs, Vec<OwnedFd>)> {
+) -> Result<Programs> {
     for tasks in descriptors.drain(..setup.cgroups_to_join) {
         rustix::io::write(tasks, b"0").step("join a cgroup")?;
     }
@@ -71,16 +72,15 @@ fn set_up(
     let _ = rustix::thread::set_name(c"selloi-init");
     let programs = Programs::new(slots)?;
     network::raise_loopback()?;
-    let gateway = if setup.spec.network_enabled { network::open_gateway()? } else { Vec::new() };
 
     // Still the supervisor's user, who can reach the folders to mount.
     let sources = Sources::open(&setup.spec, descriptors)?;
     become_runner(setup.drop_groups)?;
     sources.enter(&setup.spec, setup.copy_overlays)?;
 
-    // One capability stays, to clear folders that a program has made unreadable. It covers only files of
-    // the sandbox's own user, and no program keeps it across exec.
-    let kept = CapabilitySet::DAC_OVERRIDE;
+    // What stays is for clearing folders that a program has made unreadable, and for opening the gateway.
+    // It counts only in the sandbox's own namespaces, and no program keeps it across exec.
+    let kept = CapabilitySet::DAC_OVERRIDE | CapabilitySet::NET_ADMIN | CapabilitySet::NET_BIND_SERVICE;
     let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
     rustix::thread::set_capabilities(None, sets).step("drop capabilities")?;
     rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)
@@ -89,7 +89,7 @@ fn set_up(
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
         .step("tie the init to the launcher")?;
     filter::install(inner_filter)?;
-    Ok((programs, gateway))
+    Ok(programs)
 }
 
 fn become_runner(drop_groups: bool) -> Result<()> {

@@ -18,7 +18,7 @@ pub const MAX_FILES: usize = 16384;
 /// What a sandbox without an image sees of the host, where the host has it.
 pub const SYSTEM: [&str; 7] =
     ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"];
-/// Added when the network is enabled: where Debian and Fedora keep their trusted certificates.
+/// For when the network is enabled: where Debian and Fedora keep their trusted certificates.
 const CERTIFICATES: [&str; 4] =
     ["/etc/ssl/certs", "/etc/pki/tls/certs", "/etc/pki/tls/cert.pem", "/etc/pki/ca-trust/extracted"];
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
@@ -58,8 +58,7 @@ impl Sources {
             overlays: Vec::new(),
             image: spec.image.as_deref().map(mounts::read_only).transpose()?,
         };
-        let certificates = CERTIFICATES.iter().filter(|_| spec.network_enabled);
-        for path in SYSTEM.iter().chain(certificates).map(Path::new).filter(|_| spec.image.is_none()) {
+        for path in SYSTEM.iter().chain(&CERTIFICATES).map(Path::new).filter(|_| spec.image.is_none()) {
             match fs::read_link(path) {
                 Ok(target) if path.parent() == Some(Path::new("/")) => {
                     sources.links.push((path.into(), target))

@@ -6,9 +6,9 @@ use std::os::fd::AsFd;
 use std::process::Command;
 
 use rustix::thread::{LinkNameSpaceType, move_into_link_name_space};
-use selloi_sandbox::{Host, Sandbox, Spec};
+use selloi_sandbox::{Host, Sandbox};
 
-use crate::{eventually, printed, run, sandbox, sandbox_with};
+use crate::{eventually, printed, run, sandbox};
 
 const OUTER_NAMESPACE: &str = "SELLOI_TEST_OUTER_NETWORK";
 
@@ -54,7 +54,8 @@ fn only_public_web_servers_are_reached_and_only_when_enabled() {
     let threads = || std::fs::read_dir("/proc/self/task").unwrap().count();
     let offline = sandbox();
     let before = threads();
-    let online = sandbox_with(&Spec { network_enabled: true, ..Spec::default() });
+    let online = sandbox();
+    (0..2).for_each(|_| online.enable_network().unwrap());
     for place in ["203.0.113.2/80", "203.0.113.2/443", "www.test/80"] {
         assert_eq!(printed(&online, &greeting(place)), "internet hello\n");
         assert_unreached(&offline, place);

@@ -28,6 +28,9 @@ pub struct Args {
     /// Run the external judge in this folder, whichever judge is named
     #[arg(long, value_name = "DIR")]
     judge: Option<PathBuf>,
+    /// Let exercises with network_enabled reach public web servers
+    #[arg(long, env = "SELLOI_ALLOW_NETWORK")]
+    allow_network: bool,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -65,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     );
     let mut findings = Findings { errors: found.problems, ..Findings::default() };
     let judge = args.judge.as_deref().map(ExternalJudge::open).transpose()?;
-    for part in check_all(&exercises, judge.as_ref())? {
+    for part in check_all(&exercises, judge.as_ref(), args.allow_network)? {
         findings.exercises += part.exercises;
         findings.solutions.extend(part.solutions);
         findings.errors.extend(part.errors);
@@ -79,8 +82,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Checks the exercises on all cores, and gives each core's findings.
-fn check_all(exercises: &[&Exercise], judge: Option<&ExternalJudge>) -> anyhow::Result<Vec<Findings>> {
-    let engine = Engine::start(Settings { lint: false, ..Settings::default() })?;
+fn check_all(
+    exercises: &[&Exercise],
+    judge: Option<&ExternalJudge>,
+    allow_network: bool,
+) -> anyhow::Result<Vec<Findings>> {
+    let engine = Engine::start(Settings { lint: false, allow_network, ..Settings::default() })?;
     let progress = ProgressBar::new(exercises.len() as u64)
         .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?);
     let next = AtomicUsize::new(0);
@@ -110,6 +117,7 @@ impl Findings {
             Err(error) => return self.errors.push(error),
         };
         self.warnings.extend_from_slice(prepared.warnings());
+        self.warnings.extend(engine.network_warning(&prepared).cloned());
         let samples: Vec<_> =
             exercise.solutions().into_iter().filter(|file| is_code(file, exercise)).collect();
         if samples.is_empty() {

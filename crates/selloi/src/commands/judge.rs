@@ -29,6 +29,9 @@ pub struct Args {
     /// Run the external judge in this folder, whichever judge is named
     #[arg(long, value_name = "DIR")]
     judge: Option<PathBuf>,
+    /// Let exercises with network_enabled reach public web servers
+    #[arg(long, env = "SELLOI_ALLOW_NETWORK")]
+    allow_network: bool,
     /// Print the feedback in Dodona's full output format
     #[arg(long)]
     json: bool,
@@ -40,11 +43,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let judge = args.judge.as_deref().map(ExternalJudge::open).transpose()?;
         Ok((prepare_with(&exercise, judge.as_ref())?, exercise))
     });
-    let feedback = match (prepared, Engine::start(Settings::default())) {
+    let feedback = match (
+        prepared,
+        Engine::start(Settings { allow_network: args.allow_network, ..Settings::default() }),
+    ) {
         (Err(diagnostic), _) => broken(&diagnostic, args.locale),
         (_, Err(error)) => Feedback::internal_error(error.to_string(), args.locale),
         (Ok((prepared, exercise)), Ok(engine)) => {
-            prepared.warnings().iter().for_each(warn);
+            prepared.warnings().iter().chain(engine.network_warning(&prepared)).for_each(warn);
             let language = args.language.or_else(|| language_of(&args.submission, &exercise));
             judge(&engine, &prepared, &Submission { code, language, locale: args.locale, background: false })
         }

@@ -2,6 +2,7 @@
 
 mod backup;
 mod check;
+mod doctor;
 mod judge;
 mod migrate;
 mod new;
@@ -17,6 +18,7 @@ pub enum Command {
     Judge(judge::Args),
     Check(check::Args),
     New(new::Args),
+    Doctor(doctor::Args),
     Toolchain(toolchain::Args),
     Worker(worker::Args),
     Token(token::Args),
@@ -30,6 +32,7 @@ impl Command {
         match self {
             Command::Judge(args) => judge::run(args),
             Command::Check(args) => check::run(args),
+            Command::Doctor(args) => doctor::run(args),
             Command::New(args) => new::run(args),
             Command::Toolchain(args) => toolchain::run(args),
             Command::Worker(args) => worker::run(args),

@@ -32,6 +32,9 @@ pub struct JudgingArgs {
     /// After how long a silence this worker's submissions go to another [default: 15]
     #[arg(long, env = "SELLOI_LEASE", value_name = "SECONDS")]
     lease: Option<NonZero<u16>>,
+    /// Let exercises with network_enabled reach public web servers
+    #[arg(long, env = "SELLOI_ALLOW_NETWORK")]
+    allow_network: bool,
 }
 
 pub struct Judge {
@@ -47,7 +50,11 @@ impl JudgingArgs {
         setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files })?;
 
         let settings = self.settings();
-        let engine = selloi_judge::Settings { warm: settings.slots, ..Default::default() };
+        let engine = selloi_judge::Settings {
+            warm: settings.slots,
+            allow_network: self.allow_network,
+            ..Default::default()
+        };
         let folder = data.folder.clone();
         let start = move || {
             selloi_sandbox::verify(&folder)?;
