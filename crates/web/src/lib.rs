@@ -16,6 +16,7 @@ mod feedback;
 mod hand_in;
 mod layout;
 mod markup;
+mod operations;
 mod options;
 mod pages;
 mod progress;

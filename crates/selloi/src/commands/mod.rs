@@ -7,6 +7,7 @@ mod judge;
 mod migrate;
 mod new;
 mod restore;
+mod serve;
 mod token;
 mod toolchain;
 mod worker;
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Serve(Box<serve::Args>),
     Judge(judge::Args),
     Check(check::Args),
     New(new::Args),
@@ -30,6 +32,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Command::Serve(args) => serve::run(*args),
             Command::Judge(args) => judge::run(args),
             Command::Check(args) => check::run(args),
             Command::Doctor(args) => doctor::run(args),

@@ -1,12 +1,14 @@
 //! What the long-running commands, and those that touch their data, have in common.
 
 mod archives;
+mod backend;
 mod data;
 mod judging;
 mod logs;
 mod s3;
 mod transfer;
 
+pub use backend::Backend;
 pub use data::{Data, DataArgs};
 pub use judging::{JudgingArgs, Signals};
 pub use logs::LogArgs;

@@ -4,6 +4,7 @@ use selloi_store::Role;
 
 use super::Access::{self, Anyone, Frame};
 use super::{Route, get, post};
+use crate::operations::{self, metrics, waits};
 use crate::pages::{
     account, activities, courses, failures, grid, home, members, people, rejudges, series, submissions,
 };
@@ -21,6 +22,11 @@ pub(super) fn all() -> Vec<Route> {
         get("/assets/{version}/{*file}", Frame, assets::show),
         get("/openapi", Anyone, api::document),
         get("/notifications", USER, api::notifications),
+
+        get("/health", Anyone, operations::health),
+        get("/ready", Anyone, operations::readiness),
+        get("/metrics", ADMIN, metrics::show),
+        get("/waits", ADMIN, waits::show),
 
         get("/sign-in", Anyone, password::form),
         post("/sign-in", Anyone, password::sign_in),
