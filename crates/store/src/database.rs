@@ -18,6 +18,16 @@ use crate::{Error, QueueLimits, Result, migrate, notices, secrets};
 pub(crate) type Tx = Transaction<'static, Any>;
 
 const CONNECTION_PATIENCE: Duration = Duration::from_secs(10);
+/// A connection that worked this recently is not tried before use, which saves a round trip under load.
+const TRUSTED_FOR: Duration = Duration::from_millis(100);
+
+const POSTGRES_WRITER: &str = "
+    -- A process that freezes inside a transaction must let go of its locks well within a lease.
+    SET idle_in_transaction_session_timeout = '5s';
+    -- The queue goes from empty to thousands of rows faster than its statistics follow. So plan each
+    -- statement once, and always by index.
+    SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off;
+    SET jit = off; SET client_min_messages = warning";
 
 #[derive(Clone)]
 pub enum Location {
@@ -166,10 +176,7 @@ async fn connect(location: &Location) -> sqlx::Result<(AnyPool, Writers)> {
             Ok((readers, Writers { pool, dialect: Dialect::Sqlite }))
         }
         Location::Postgres(url) => {
-            // A process that freezes inside a transaction must not hold its locks for ever.
-            let writing =
-                "SET idle_in_transaction_session_timeout = '10s'; SET client_min_messages = warning";
-            let pool = open_pool(url, 5, writing).await?;
+            let pool = open_pool(url, 5, POSTGRES_WRITER).await?;
             let readers = open_pool(url, 6, "SET default_transaction_read_only = on; SET jit = off").await?;
             Ok((readers, Writers { pool, dialect: Dialect::Postgres }))
         }
@@ -178,14 +185,21 @@ async fn connect(location: &Location) -> sqlx::Result<(AnyPool, Writers)> {
 
 async fn open_pool(url: &Url, size: u32, settings: &'static str) -> sqlx::Result<AnyPool> {
     let options = AnyConnectOptions::from_url(url)?.disable_statement_logging();
-    // A pool hides the cause of a refused connection behind its timeout.
-    options.connect().await?.close().await?;
+    // A pool would hide the cause of a failure behind its timeout.
+    let mut trial = options.connect().await?;
+    sqlx::raw_sql(settings).execute(&mut trial).await?;
+    trial.close().await?;
+    let is_remote = url.scheme() != "sqlite";
     AnyPoolOptions::new()
         .max_connections(size)
         .acquire_timeout(CONNECTION_PATIENCE)
         .idle_timeout(None)
         .max_lifetime(None)
-        .test_before_acquire(url.scheme() != "sqlite")
+        .test_before_acquire(false)
+        .before_acquire(move |connection, since| {
+            let doubtful = is_remote && since.idle_for > TRUSTED_FOR;
+            Box::pin(async move { if doubtful { connection.ping().await.map(|()| true) } else { Ok(true) } })
+        })
         .after_connect(move |connection, _| {
             Box::pin(async move { sqlx::raw_sql(settings).execute(connection).await.map(drop) })
         })

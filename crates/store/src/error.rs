@@ -22,6 +22,8 @@ pub enum Error {
     Random(#[from] getrandom::Error),
     #[error("that database already holds data, and is never overwritten: name a new one")]
     NotEmpty,
+    #[error("the database does not answer")]
+    Silent,
     #[error("the store is closed")]
     Closed,
 }

@@ -5,6 +5,7 @@
 
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
@@ -15,6 +16,8 @@ use crate::{Error, Result, notices};
 
 /// Bounds how long a claim or a verdict can wait behind a burst of hand-ins.
 const LARGEST_GROUP: usize = 64;
+/// A connection can die without a word, and must not stop its lane for ever.
+const PATIENCE: Duration = Duration::from_secs(30);
 const POSTGRES_LANES: usize = 3;
 
 pub(crate) struct Group {
@@ -124,20 +127,30 @@ impl Lane {
         let mut waiting = Vec::new();
         while requests.recv_many(&mut waiting, LARGEST_GROUP).await > 0 {
             match self.commit(&mut waiting).await {
-                // One bad change must not fail its neighbours.
-                Err(Failure::Change(_)) if waiting.len() > 1 => {
-                    for request in waiting.drain(..) {
-                        let mut alone = vec![request];
-                        let outcome = self.commit(&mut alone).await;
-                        answer(&mut alone, outcome);
-                    }
-                }
+                Err(Failure::Change(_)) => self.commit_one_by_one(&mut waiting).await,
                 outcome => answer(&mut waiting, outcome),
             }
         }
     }
 
+    /// One bad change must not fail its neighbours. This also gets past a deadlock or a cut connection.
+    async fn commit_one_by_one(&self, waiting: &mut Vec<Box<dyn Pending>>) {
+        while !waiting.is_empty() {
+            let mut alone = vec![waiting.remove(0)];
+            let outcome = self.commit(&mut alone).await;
+            if let Err(Failure::Database(_)) = outcome {
+                alone.append(waiting);
+            }
+            answer(&mut alone, outcome);
+        }
+    }
+
     async fn commit(&self, requests: &mut [Box<dyn Pending>]) -> Result<(), Failure> {
+        let silent = Err(Failure::Database(Error::Silent));
+        tokio::time::timeout(PATIENCE, self.apply_and_commit(requests)).await.unwrap_or(silent)
+    }
+
+    async fn apply_and_commit(&self, requests: &mut [Box<dyn Pending>]) -> Result<(), Failure> {
         let durable = requests.iter().any(|request| request.durable());
         let tx = self.writers.begin(durable).await.map_err(Failure::Database)?;
         let mut group = Group { tx, dialect: self.writers.dialect, notices: Vec::new() };

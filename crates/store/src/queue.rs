@@ -108,6 +108,15 @@ impl Change for Claim {
             |list| format!("({} OR {})", has(list, "v.judge"), has(list, "COALESCE(s.language, v.language)"));
         let bracketed = |names: &[String]| names.iter().map(|name| format!("<{name}>")).collect::<String>();
         let (wanted, unwanted) = (names("$5"), names("$6"));
+        // Hand-ins may pass one that does not fit. Rejudges are too many to search, and can wait.
+        let (searched, only_if) = match background {
+            false => ("AND v.memory <= $4", ""),
+            true => (
+                "",
+                "AND $4 >= (SELECT memory FROM exercises e JOIN versions v ON v.id = e.version_id
+                                    WHERE e.id = queue.exercise_id)",
+            ),
+        };
         let claimed: Option<(i64, i64, Time)> = sqlx::query_as(composed(format!(
             "UPDATE queue SET run = $1, worker = $2, lease_until = {now} + $3, tries = tries + 1,
                     version_id = (SELECT version_id FROM exercises WHERE id = queue.exercise_id)
@@ -116,11 +125,11 @@ impl Change for Claim {
                  WHERE run IS NULL AND background = {kind} AND (tries = 0 OR $7 = 1)
                    AND (SELECT 1 FROM submissions s
                         JOIN exercises e ON e.id = s.exercise_id JOIN versions v ON v.id = e.version_id
-                        WHERE s.id = queue.submission_id AND v.memory <= $4
+                        WHERE s.id = queue.submission_id {searched}
                           AND ($5 = '' OR {wanted}) AND NOT {unwanted}) = 1
                    AND (background = 1 OR {RUNS_PER_USER} > (
                         SELECT COUNT(run) FROM queue own WHERE own.user_id = queue.user_id AND own.background = 0))
-                 ORDER BY turn, submission_id LIMIT 1 {skip_locked})
+                 ORDER BY turn, submission_id LIMIT 1 {skip_locked}) {only_if}
              RETURNING submission_id, tries, created_at"
         )))
         .bind(self.run)
@@ -194,7 +203,9 @@ impl Change for Requeue {
         };
         let sql = format!(
             "UPDATE queue SET run = NULL, worker = NULL, lease_until = NULL, version_id = NULL,
-                    tries = tries - {forgiven} WHERE {condition}"
+                    tries = tries - {forgiven}
+             WHERE submission_id IN (SELECT submission_id FROM queue WHERE {condition} {})",
+            group.dialect.skip_locked()
         );
         let count =
             sqlx::query(composed(sql)).persistent(false).execute(&mut *group.tx).await?.rows_affected();

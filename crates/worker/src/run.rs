@@ -41,7 +41,7 @@ pub(crate) async fn to_the_end(worker: Arc<Worker>, job: Job, ticket: Ticket) {
     let give_back_at = if job.background { Phase::Finishing } else { Phase::Stopped };
     let outcome = tokio::select! {
         outcome = ticket.during(judge(&worker, &job, &reporter)) => outcome,
-        never = worker.store.share_progress(&reporter) => match never {},
+        never = worker.store.share_progress(&reporter), if !job.background => match never {},
         () = async { drop(phase.wait_for(|phase| *phase >= give_back_at).await) } => {
             match worker.store.release(&job).await {
                 Ok(()) => tracing::info!("gave the submission back"),

@@ -111,6 +111,7 @@ async fn a_rejudge_keeps_the_old_verdict_until_the_new_one(class: Class) {
     let rejudge = store.rejudge(teacher, None, "echo", scope).await.unwrap();
     assert_eq!(class.record(&overtaken, Status::RuntimeError).await, Recorded::LeaseLost);
     assert!(store.claim(appetite()).await.unwrap().is_none());
+    assert!(store.claim(Appetite { memory: 99, ..background.clone() }).await.unwrap().is_none());
     for (id, status) in [(ids[1], Status::Correct), (ids[0], Status::Wrong)] {
         let job = store.claim(background.clone()).await.unwrap().unwrap();
         assert_eq!(class.state(id).await, State::Judged(Status::Wrong));
