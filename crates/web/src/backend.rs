@@ -9,6 +9,9 @@ pub trait Backend: Send + Sync {
     fn files(&self, version: Version) -> BoxFuture<'_, Result<selloi_content::Exercise, String>>;
 
     fn try_out(&self, run: TryOut) -> BoxFuture<'_, Result<TriedOut, NotTried>>;
+
+    /// Syncs a repository in the background.
+    fn sync_soon(&self, repository_id: i64);
 }
 
 /// A run on the student's own input, which is no hand-in.

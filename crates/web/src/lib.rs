@@ -27,6 +27,7 @@ mod sign_in;
 mod stream;
 mod text;
 mod visit;
+mod webhook;
 
 pub use backend::{Backend, BoxFuture, NotTried, TriedOut, TryOut};
 pub use options::{Options, StartError};

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use selloi_content::{Bundles, Diagnostic};
 use selloi_feedback::{Annotation, Command, Feedback};
-use selloi_judge::{Engine, Prepared, Submission};
+use selloi_judge::{Engine, ExternalJudge, Prepared, Submission};
 use selloi_store::{Job, Version};
 
 /// Prepared exercises hold their files, so only those used most recently stay in memory.
@@ -90,17 +91,26 @@ impl Judges {
     }
 
     fn prepare(&self, version: &Version) -> Result<Prepared, NotPrepared> {
+        let (bundle, folder) = self.unpacked(&version.bundle)?;
+        let mut judge = None;
+        if let Some(hash) = &version.judge_bundle {
+            let (bundle, folder) = self.unpacked(hash)?;
+            judge = Some(ExternalJudge::unpacked(&folder, bundle)?);
+        }
+        let prepared =
+            self.bundles.exercise(&bundle).and_then(|it| selloi_judge::prepare_with(&it, judge.as_ref()));
+        Ok(prepared.map_err(|problem| problem.relative_to(&folder))?)
+    }
+
+    fn unpacked(&self, hash: &str) -> Result<(selloi_content::Version, PathBuf), NotPrepared> {
         let never_opened =
             |_| Diagnostic::new("config.json", "the exercise does not open: see its repository's problems");
-        let bundle = version.bundle.parse().map_err(never_opened)?;
+        let bundle = hash.parse().map_err(never_opened)?;
         let folder = self.bundles.folder(&bundle).map_err(|error| match error.kind() {
-            ErrorKind::NotFound | ErrorKind::InvalidData => {
-                NotPrepared::Broken(Diagnostic::new(&version.bundle, error))
-            }
+            ErrorKind::NotFound | ErrorKind::InvalidData => NotPrepared::Broken(Diagnostic::new(hash, error)),
             _ => NotPrepared::Unavailable(error.to_string()),
         })?;
-        let prepared = self.bundles.exercise(&bundle).and_then(|exercise| selloi_judge::prepare(&exercise));
-        Ok(prepared.map_err(|problem| problem.relative_to(&folder))?)
+        Ok((bundle, folder))
     }
 }
 
@@ -122,6 +132,7 @@ impl Judging for Judges {
         let (judged, cleanup) =
             selloi_sandbox::with_cleanup(|| self.engine.judge(&prepared, &submission, report));
         Ok(Outcome {
+            judge_version: job.version.judge_bundle.clone(),
             preparing: opening + judged.preparing,
             running: judged.running,
             late_notes: judged.late_notes.map(|notes| afterwards(notes, |notes| notes.wait())),

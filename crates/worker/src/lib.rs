@@ -12,5 +12,5 @@ mod try_out;
 pub use dispatch::{Settings, Worker};
 pub use judges::{Afterwards, Judges, Judging, Outcome, Unavailable};
 pub use served::Served;
-pub use sync::{SyncError, Synced, sync_folder};
+pub use sync::{Addition, Source, SyncError, Synced, Syncer};
 pub use try_out::{TryOutError, TryOuts};

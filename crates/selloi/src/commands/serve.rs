@@ -1,13 +1,12 @@
 //! `selloi serve`: the pages, the API and a worker, in one process.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use selloi_store::QueueLimits;
-use selloi_worker::{Served, TryOuts};
+use selloi_worker::{Served, Source, TryOuts};
 use tokio::net::TcpSocket;
 use tokio::task::JoinSet;
 
@@ -19,7 +18,7 @@ const BACKLOG: u32 = 4096;
 /// Serve the pages and the API, and judge what is handed in
 #[derive(clap::Args)]
 pub struct Args {
-    /// Exercise repositories, each served as a course for everyone [default: the example course]
+    /// Folders or git URLs, each served as a course for everyone [default: the example course]
     #[arg(value_name = "REPOSITORY")]
     repositories: Vec<String>,
     /// Serve no example course when no repository is named
@@ -64,9 +63,11 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         data.store.requeue_all().await?;
     }
     let mut watchers = JoinSet::new();
-    for (name, folder) in folders(&args, &data)? {
-        watchers.spawn(Served::open(data.store.clone(), data.bundles.clone(), &name, folder).await?.follow());
+    for (name, source) in sources(&args, &data)? {
+        let served = Served::open(data.syncer.clone(), &name, source).await;
+        watchers.spawn(served.with_context(|| format!("cannot serve {name}"))?.follow());
     }
+    watchers.spawn(data.syncer.clone().keep_tidy());
     if !args.web_only {
         args.judging.warm(&data, &judge.judges).await?;
     }
@@ -103,8 +104,8 @@ async fn bind(address: &str) -> anyhow::Result<TcpSocket> {
     Ok(socket)
 }
 
-/// The folders to serve, each with its course's name.
-fn folders(args: &Args, data: &Data) -> anyhow::Result<Vec<(String, PathBuf)>> {
+/// The repositories to serve, each with its course's name.
+fn sources(args: &Args, data: &Data) -> anyhow::Result<Vec<(String, Source)>> {
     if args.repositories.is_empty() && !args.no_example {
         let folder = data.folder.join("example");
         if !folder.exists() {
@@ -112,13 +113,8 @@ fn folders(args: &Args, data: &Data) -> anyhow::Result<Vec<(String, PathBuf)>> {
             selloi_content::example::write_to(&partial).context("cannot write the example course")?;
             std::fs::rename(partial, &folder)?;
         }
-        return Ok(vec![("Example course".into(), folder.canonicalize()?)]);
+        return Ok(vec![("Example course".into(), Source::from_operator(&folder.to_string_lossy())?)]);
     }
-    let named = |repository: &String| {
-        let folder =
-            std::fs::canonicalize(repository).with_context(|| format!("cannot open {repository}"))?;
-        ensure!(folder.is_dir(), "{repository} is not a folder");
-        Ok((folder.file_name().unwrap_or_default().to_string_lossy().into_owned(), folder))
-    };
+    let named = |text: &String| Ok(Source::from_operator(text).map(|source| (source.name(), source))?);
     args.repositories.iter().map(named).collect()
 }

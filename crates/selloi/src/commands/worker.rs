@@ -29,6 +29,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let data = args.data.open().await?;
         let judge = args.judging.start(&data).await?;
         args.judging.warm(&data, &judge.judges).await?;
+        tokio::spawn(data.syncer.clone().keep_tidy());
         let mut signals = Signals::catch()?;
         tracing::info!("waiting for submissions");
         signals.run_worker(&judge.worker).await;

@@ -25,6 +25,10 @@ impl selloi_web::Backend for Backend {
         })
     }
 
+    fn sync_soon(&self, repository_id: i64) {
+        self.data.syncer.sync_soon(repository_id);
+    }
+
     fn try_out(&self, run: TryOut) -> BoxFuture<'_, Result<TriedOut, NotTried>> {
         let TryOut { user_id, version, code, language, locale, input } = run;
         let submission = Submission { code, language, locale, background: false };

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use selloi_content::{Archives, Bundles};
 use selloi_store::{Location, Store};
+use selloi_worker::Syncer;
 use url::Url;
 
 use super::archives::DatabaseArchives;
@@ -31,6 +32,7 @@ pub struct Data {
     pub folder: PathBuf,
     pub store: Store,
     pub bundles: Arc<Bundles>,
+    pub syncer: Syncer,
 }
 
 impl DataArgs {
@@ -51,7 +53,8 @@ impl DataArgs {
             None => Arc::new(DatabaseArchives::new(store.clone())),
         };
         let bundles = Arc::new(Bundles::new(archives, folder.join("unpacked")));
-        Ok(Data { folder, store, bundles })
+        let syncer = Syncer::new(store.clone(), bundles.clone(), &folder);
+        Ok(Data { folder, store, bundles, syncer })
     }
 
     pub fn folder(&self) -> anyhow::Result<PathBuf> {

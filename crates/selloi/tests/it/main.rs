@@ -1,6 +1,9 @@
 //! Tests that drive the real `selloi` program.
 
+mod authoring;
 mod exam_day;
+mod git_host;
 mod keeping;
 mod serve;
 mod server;
+mod sync;

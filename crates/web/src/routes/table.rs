@@ -9,7 +9,7 @@ use crate::pages::{
     account, activities, courses, failures, grid, home, members, people, rejudges, series, submissions,
 };
 use crate::sign_in::{self, link, openid, password};
-use crate::{api, assets, description, exports, hand_in, stream};
+use crate::{api, assets, description, exports, hand_in, stream, webhook};
 
 const USER: Access = Access::AtLeast(Role::Student);
 const TEACHER: Access = Access::AtLeast(Role::Teacher);
@@ -22,6 +22,7 @@ pub(super) fn all() -> Vec<Route> {
         get("/assets/{version}/{*file}", Frame, assets::show),
         get("/openapi", Anyone, api::document),
         get("/notifications", USER, api::notifications),
+        Route { body_limit: webhook::MAX_BYTES, ..post("/webhooks/{repository}", Anyone, webhook::receive) },
 
         get("/health", Anyone, operations::health),
         get("/ready", Anyone, operations::readiness),

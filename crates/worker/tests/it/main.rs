@@ -1,3 +1,4 @@
 //! The worker against a real store.
 
 mod scheduling;
+mod sync;
