@@ -5,6 +5,7 @@ unsupported-language = This exercise cannot be judged in { $language }.
 tests-do-not-compile = The tests do not compile with your code. Check the names, parameters and types of your functions.
 compiler-exhausted = Compiling your code took too much time or memory.
 not-run = This test was not run.
+hidden-test = A hidden test
 did-not-load = Your code stopped before this test could start.
 stopped = Your program stopped during this test, with exit code { $code }.
 crashed = Your program crashed: { $signal }.

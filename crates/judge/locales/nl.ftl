@@ -5,6 +5,7 @@ unsupported-language = Deze oefening kan niet beoordeeld worden in { $language }
 tests-do-not-compile = De testen compileren niet met je code. Kijk de namen, parameters en types van je functies na.
 compiler-exhausted = Het compileren van je code kostte te veel tijd of geheugen.
 not-run = Deze test is niet uitgevoerd.
+hidden-test = Een verborgen test
 did-not-load = Je code stopte voordat deze test kon beginnen.
 stopped = Je programma stopte tijdens deze test, met exitcode { $code }.
 crashed = Je programma is gecrasht: { $signal }.

@@ -141,6 +141,7 @@ impl Engine {
         let mut attempt = Attempt::new(self, prepared, submission, &code, &mut emit);
         let outcome = match &prepared.tests {
             Tests::Tested(plan) => tested::try_out(&mut attempt, &plan.setting, input),
+            Tests::Python(plan) => tested::try_out(&mut attempt, &plan.setting, input),
             Tests::External(_) => Err(Error::Unsupported("an external judge only runs its own tests".into())),
         };
         attempt.used.iter().for_each(|runtime| runtime.refill());
@@ -184,6 +185,7 @@ impl<'a> Attempt<'a> {
         }
         match &prepared.tests {
             Tests::Tested(plan) => tested::judge(self, plan)?,
+            Tests::Python(plan) => crate::python::judge(self, plan)?,
             Tests::External(plan) => external::judge(self, plan)?,
         }
         if prepared.is_empty() {

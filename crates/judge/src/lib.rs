@@ -4,6 +4,7 @@ mod engine;
 mod external;
 mod lint;
 mod prepared;
+mod python;
 mod runner;
 mod sheet;
 mod site;

@@ -6,6 +6,7 @@ use selloi_content::{Diagnostic, Exercise, Handler};
 use selloi_feedback::{Feedback, Locale};
 use selloi_sandbox::{File, Limits};
 
+use crate::python;
 use crate::{ExternalJudge, external, tested};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(42);
@@ -22,6 +23,7 @@ pub struct Prepared {
 /// The tests, in the form of the judge that runs them.
 pub(crate) enum Tests {
     Tested(Box<tested::Plan>),
+    Python(Box<python::Plan>),
     External(Box<external::Plan>),
 }
 
@@ -49,6 +51,7 @@ pub fn prepare_with(exercise: &Exercise, judge: Option<&ExternalJudge>) -> Resul
     let mut warnings = Vec::new();
     let (tests, default_memory) = match &evaluation.handler {
         Handler::Tested => (Tests::Tested(tested::Plan::read(exercise, &mut warnings)?.into()), 500_000_000),
+        Handler::Python => (Tests::Python(python::Plan::read(exercise, &mut warnings)?.into()), 100_000_000),
         other => {
             let cause = format!("there is no judge named `{}`", other.name());
             return Err(Diagnostic::new(exercise.folder.join("config.json"), cause));
@@ -76,6 +79,7 @@ impl Prepared {
     pub fn is_empty(&self) -> bool {
         match &self.tests {
             Tests::Tested(plan) => plan.is_empty(),
+            Tests::Python(plan) => plan.is_empty(),
             Tests::External(_) => false,
         }
     }
@@ -88,6 +92,7 @@ impl Prepared {
     pub fn languages(&self) -> Vec<&'static str> {
         match &self.tests {
             Tests::Tested(plan) => plan.languages(),
+            Tests::Python(_) => vec!["python"],
             Tests::External(_) => Vec::new(),
         }
     }

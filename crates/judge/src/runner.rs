@@ -1,5 +1,6 @@
 //! Our end of the protocol that every language's harness speaks. `docs/languages.md` describes it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use selloi_feedback::Message;
@@ -27,6 +28,10 @@ pub struct Report {
     pub exception: Option<Thrown>,
     pub value_check: Option<Checked>,
     pub exception_check: Option<Checked>,
+    /// What a doctest's processors say, by channel.
+    pub checks: BTreeMap<String, Checked>,
+    /// A text that a processor wants translated.
+    pub translate: Option<String>,
     pub exit: Option<i32>,
     pub signal: Option<i32>,
 }

@@ -5,11 +5,12 @@ use selloi_feedback::{
 };
 use selloi_sandbox::{Breach, Exit, Limits, Usage};
 
-use crate::runner::{End, Problem, Thrown};
+use crate::runner::{Checked, End, Problem, Thrown};
 use crate::words;
 
 /// Output is shown up to this much beyond the length of what was expected.
 const SHOWN_EXCESS: usize = 64 << 10;
+const SHOWN_FILE_BYTES: usize = 4096;
 const SHOWN_FRAMES: usize = 12;
 const SHOWN_PROBLEMS: usize = 20;
 
@@ -141,6 +142,40 @@ impl<'a> Sheet<'a> {
         if severity == Severity::Error && !text.is_empty() {
             self.message(Message::new("traceback", text.trim_end()));
         }
+    }
+
+    /// An exception that no test asked for.
+    pub fn unexpected(&self, thrown: &Thrown) -> Compared {
+        Compared {
+            status: Status::RuntimeError,
+            messages: self.traceback(thrown).into_iter().collect(),
+            ..Compared::new("exception", "", thrown.to_string(), false)
+        }
+    }
+
+    /// A teacher's function's answer. `shown` supplies the texts that it leaves out.
+    pub fn checked(&self, checked: Checked, shown: Compared) -> Compared {
+        let expected = checked.readable_expected.filter(|text| !text.is_empty()).unwrap_or(shown.expected);
+        let generated = checked.readable_actual.filter(|text| !text.is_empty()).unwrap_or(shown.generated);
+        let mut test = Compared::new(&shown.channel, expected, generated, checked.result);
+        test.messages = checked.messages;
+        if let Some(crash) = checked.crash {
+            test.status = Status::InternalError;
+            test.messages.extend([self.sentence("check-failed", &[]), Message::code(crash).for_staff()]);
+        }
+        test
+    }
+
+    /// What a program wrote on a stream that is not compared.
+    pub fn stderr(&self, mut text: String) -> Option<Message> {
+        text.truncate(text.floor_char_boundary(SHOWN_EXCESS));
+        (!text.is_empty()).then(|| Message::code(format!("stderr:\n{text}")))
+    }
+
+    /// An input file, if it is short enough to show.
+    pub fn file_content(&self, name: &str, content: &[u8]) -> Option<Message> {
+        let shown = || Message::new("console", format!("$ cat {name}\n{}", String::from_utf8_lossy(content)));
+        (content.len() <= SHOWN_FILE_BYTES).then(shown)
     }
 
     /// Links to files, each given by its name and its address.

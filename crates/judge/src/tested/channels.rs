@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use selloi_feedback::{Message, Status};
+use selloi_feedback::Status;
 use selloi_sandbox::{Exit, Sandbox};
 use selloi_suite::{
     Channel, CheckFunction, Data, ExpectedException, ExpectedFiles, ExpectedText, ExpectedValue, Expression,
@@ -40,7 +40,10 @@ impl Comparison<'_, '_, '_> {
             let mut tests: Vec<_> =
                 written.map(|(name, wanted, actual)| Compared::new(name, wanted, actual, false)).collect();
             tests.extend(
-                exception.map(|thrown| Compared { status: Status::Wrong, ..self.unexpected(&thrown) }),
+                exception.map(|thrown| Compared {
+                    status: Status::Wrong,
+                    ..self.attempt.sheet.unexpected(&thrown)
+                }),
             );
             return Ok(tests);
         }
@@ -114,14 +117,6 @@ impl Comparison<'_, '_, '_> {
         compared.collect()
     }
 
-    fn unexpected(&self, thrown: &Thrown) -> Compared {
-        Compared {
-            status: Status::RuntimeError,
-            messages: self.attempt.sheet.traceback(thrown).into_iter().collect(),
-            ..Compared::new("exception", "", thrown.to_string(), false)
-        }
-    }
-
     fn exception(
         &self,
         channel: &Channel<ExpectedException>,
@@ -130,7 +125,7 @@ impl Comparison<'_, '_, '_> {
     ) -> Option<Compared> {
         let (message, kind) = match channel {
             Channel::Ignored => return None,
-            Channel::Empty => return thrown.map(|thrown| self.unexpected(&thrown)),
+            Channel::Empty => return thrown.map(|thrown| self.attempt.sheet.unexpected(&thrown)),
             Channel::Expects(ExpectedException::Specific(_)) => {
                 return Some(self.specific("exception", checked));
             }
@@ -204,8 +199,10 @@ impl Comparison<'_, '_, '_> {
         Ok(Some(test))
     }
 
+    /// The oracle gets the student's own objects, so if it crashes the answer is wrong, as under TESTed.
     fn specific(&self, channel: &str, checked: Option<Checked>) -> Compared {
-        self.as_checked(checked.unwrap_or_default(), Compared::new(channel, "", "", false))
+        let test = self.as_checked(checked.unwrap_or_default(), Compared::new(channel, "", "", false));
+        Compared { status: test.status.min(Status::Wrong), ..test }
     }
 
     fn check(
@@ -219,28 +216,19 @@ impl Comparison<'_, '_, '_> {
         Ok(self.as_checked(checked, shown))
     }
 
-    /// A teacher's function's answer. `shown` supplies the texts that it leaves out.
-    fn as_checked(&self, checked: Checked, shown: Compared) -> Compared {
-        let text = |readable: Option<String>, dsl: Option<String>, fallback: String| {
-            let written = |dsl: String| match python::value(&dsl) {
-                Ok(value) => Writer::for_student(self.language).value(&value),
-                Err(_) => dsl,
-            };
-            let given = |text: &String| !text.is_empty();
-            readable.filter(given).or_else(|| dsl.filter(given).map(written)).unwrap_or(fallback)
-        };
-        let expected = text(checked.readable_expected, checked.dsl_expected, shown.expected);
-        let generated = text(checked.readable_actual, checked.dsl_actual, shown.generated);
-        let mut test = Compared {
-            messages: checked.messages,
-            ..Compared::new(&shown.channel, expected, generated, checked.result)
-        };
-        if let Some(crash) = checked.crash {
-            test.status = Status::InternalError;
-            test.messages
-                .extend([self.attempt.sheet.sentence("check-failed", &[]), Message::code(crash).for_staff()]);
+    /// A teacher's function's answer, with the values that it gives in the student's own syntax.
+    fn as_checked(&self, mut checked: Checked, mut shown: Compared) -> Compared {
+        let given = [
+            (checked.dsl_expected.take(), &mut shown.expected),
+            (checked.dsl_actual.take(), &mut shown.generated),
+        ];
+        for (dsl, text) in given {
+            if let Some(dsl) = dsl.filter(|dsl| !dsl.is_empty()) {
+                *text =
+                    python::value(&dsl).map_or(dsl, |value| Writer::for_student(self.language).value(&value));
+            }
         }
-        test
+        self.attempt.sheet.checked(checked, shown)
     }
 }
 

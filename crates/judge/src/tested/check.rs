@@ -48,6 +48,7 @@ impl<'a> Checker<'a> {
             [expected, actual].into_iter().chain(&function.arguments).map(|v| writer.value(v)).collect();
         let values = format!("[{}]", values.join(", "));
         let (language, locale) = (self.language.name, attempt.sheet.locale.as_str());
+        let may_read = if function.languages.is_empty() { "" } else { "may-read" };
         self.runner(attempt)?;
         let workdir = self
             .reads_workdir
@@ -56,7 +57,7 @@ impl<'a> Checker<'a> {
         self.ask(
             attempt,
             workdir.as_deref(),
-            &["check", &function.file, &function.name, &values, language, locale],
+            &["check", &function.file, &function.name, &values, language, locale, may_read],
         )
     }
 

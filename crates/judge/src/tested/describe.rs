@@ -9,9 +9,6 @@ use super::script::Script;
 use super::syntax::Writer;
 use crate::sheet::Sheet;
 
-/// An input file that is written in the suite is shown up to this size.
-const SHOWN_FILE_BYTES: usize = 4096;
-
 pub fn testcase(testcase: &Testcase, script: &Script) -> Message {
     if let Some(description) = &testcase.description {
         return Message::new(&description.format, &description.text);
@@ -56,12 +53,7 @@ pub fn files(context: &Context, sheet: &Sheet) -> Vec<Message> {
     for (path, file) in files {
         match (&file.link, &file.content) {
             (Some(target), _) => links.push((path.as_str(), target.as_str())),
-            (None, Some(content)) if content.len() <= SHOWN_FILE_BYTES => {
-                messages.push(Message::new(
-                    "console",
-                    format!("$ cat {path}\n{}", String::from_utf8_lossy(content)),
-                ));
-            }
+            (None, Some(content)) => messages.extend(sheet.file_content(path, content)),
             _ => {}
         }
     }

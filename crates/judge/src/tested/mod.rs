@@ -1,7 +1,7 @@
 //! The judge for TESTed's suites. One core plans, runs and compares; `languages/` adds what differs.
 
 mod channels;
-mod check;
+pub mod check;
 #[allow(dead_code)]
 pub mod compile_server;
 mod describe;
@@ -11,7 +11,7 @@ pub mod language;
 pub mod languages;
 pub mod observe;
 mod options;
-mod plan;
+pub mod plan;
 mod run;
 pub mod script;
 pub mod syntax;

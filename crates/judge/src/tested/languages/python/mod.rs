@@ -9,6 +9,7 @@ use std::sync::Arc;
 use selloi_sandbox::Pool;
 use selloi_suite::Kind;
 use selloi_toolchain::Spec;
+pub use syntax::literal;
 
 use crate::lint::{Filter, Lint};
 use crate::runner::Runner;
@@ -56,9 +57,14 @@ impl Python {
             "_selloi/__init__.py",
             "_selloi/checks.py",
             "_selloi/context.py",
+            "_selloi/examples.py",
+            "_selloi/images.py",
+            "_selloi/outcome.py",
+            "_selloi/processors.py",
             "_selloi/server.py",
             "_selloi/streams.py",
             "_selloi/submission.py",
+            "_selloi/typed.py",
             "_selloi/values.py",
             "_selloi/wire.py",
         ];

@@ -16,10 +16,7 @@ impl Syntax for PythonSyntax {
             (Data::Real(number), _) => format!("float('{}')", python_float(*number)),
             // As code it must stay text: the student chose how this value prints.
             (Data::Text(text), Kind::Unknown) if writer.namespace.is_none() => text.clone(),
-            (Data::Text(text), _) => {
-                let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
-                quoted(text, quote, |c| c.is_control().then(|| format!("\\x{:02x}", c as u32)))
-            }
+            (Data::Text(text), _) => literal(text),
             (Data::Items(items), Kind::Tuple) if items.len() == 1 => format!("({},)", writer.items(items)),
             (Data::Items(items), Kind::Tuple) => format!("({})", writer.items(items)),
             (Data::Items(items), Kind::Set) if items.is_empty() => "set()".into(),
@@ -34,4 +31,10 @@ impl Syntax for PythonSyntax {
     fn comment(&self, text: &str) -> String {
         format!("# {text}")
     }
+}
+
+/// Text as a Python string literal.
+pub fn literal(text: &str) -> String {
+    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+    quoted(text, quote, |c| c.is_control().then(|| format!("\\x{:02x}", c as u32)))
 }

@@ -35,7 +35,8 @@ class ConvertedOracleContext:
 
     execution_directory = "/home/runner/workdir"
     evaluation_directory = "/home/runner/resources"
-    submission_path = "/home/runner/submission/source"
+    # Set only if the check names the `languages` whose code it can read.
+    submission_path: str | None = None
 
     def __init__(self, expected: object, actual: object, programming_language: str, natural_language: str) -> None:
         self.expected = expected

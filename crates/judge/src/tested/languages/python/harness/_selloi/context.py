@@ -7,6 +7,7 @@ import sys
 from types import ModuleType
 
 from . import streams, values, wire
+from .examples import Examples
 from .submission import Submission
 
 # Teachers' own code may use these without importing them.
@@ -23,12 +24,14 @@ class Context:
         self.module = ModuleType("__main__" if "main" in flags else submission.name)
         self.module.__file__ = submission.path
         self.scope: dict[str, object] = {submission.name: self.module, "sys": sys}
+        self.examples = Examples(vars(self.module), submission.path)
 
     def run(self, before: str) -> int:
         """Serve commands until the context ends, and return its exit code."""
         sys.argv = [self.submission.path]
         sys.modules[self.submission.name] = sys.modules[self.module.__name__] = self.module
-        streams.start(buffered=self.submission.imports_only("sys"), prompts="prompts" in self.flags)
+        prompts = "prompts" in self.flags or "doctest" in self.flags
+        streams.start(buffered=self.submission.imports_only("sys"), prompts=prompts)
         try:
             return self._serve(before)
         except SystemExit as stop:
@@ -66,6 +69,8 @@ class Context:
 
     def step(self, mode: str, *fields: str) -> dict[str, object]:
         """Do one step, and return its report."""
+        if mode in ("example", "process"):
+            return self.examples.run(*fields) if mode == "example" else self.examples.process(*fields)
         value_oracle, exception_oracle, rest = fields[:3], fields[3:6], fields[6:]
         report: dict[str, object] = {}
         raised = None
@@ -115,13 +120,13 @@ class Context:
             sys.modules["threading"]._shutdown()
         if "atexit" in sys.modules:
             sys.modules["atexit"]._run_exitfuncs()
-        if "own-code" in self.flags or not self.submission.leaves_no_trace():
+        if "neutral" not in self.flags or not self.submission.leaves_no_trace():
             _flush_open_files()
         self.scope.clear()
         for name in (self.submission.name, "__main__"):
             if sys.modules.get(name) is self.module:
                 del sys.modules[name]
-        del self.module
+        del self.module, self.examples
         gc.collect()
         streams.stop()
 

@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from _warnings import filters  # type: ignore[attr-defined]
+from _warnings import filters
 
 from . import streams, wire
 from .context import Context
@@ -32,10 +32,10 @@ def serve() -> None:
                 submission = _load(name, source, path)
             case ["begin", _, flags, before] if submission:
                 wire.report(**_run(submission, flags.split(), before))
-            case ["check", *fields]:
-                from .checks import check
+            case ["check" | "evaluate" as verb, *fields]:
+                from . import checks
 
-                answer = check(*fields)
+                answer = getattr(checks, verb)(*fields)
                 streams.flush()
                 wire.report(value_check=answer)
             # Anything else was meant for a context that ended early.
@@ -64,7 +64,7 @@ def _run(submission: Submission, flags: list[str], before: str) -> dict[str, int
         sys.path.insert(0, WORKDIR)
         streams.flush()
         gc.freeze()
-    if "neutral" in flags and submission.leaves_no_trace():
+    if "last" in flags or ("neutral" in flags and submission.leaves_no_trace()):
         return {"exit": _run_here(submission, flags, before)}
     if (child := os.fork()) == 0:
         code = 1
