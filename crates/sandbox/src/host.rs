@@ -37,6 +37,7 @@ pub(crate) struct Init {
 impl Host {
     pub fn start() -> Result<Self> {
         machine::kernel()?;
+        give_back_large_buffers();
         let hierarchy = Hierarchy::get()?;
         let launcher = Mutex::new(Launcher::start()?);
         Ok(Self(Arc::new(Shared { hierarchy, identity: Identity::detect()?, launcher })))
@@ -112,6 +113,16 @@ impl Host {
         }
         let (pid, mut descriptors) = answer?;
         Ok(Init { channel, pid, pidfd: descriptors.pop().ok_or(Error::Gone)? })
+    }
+}
+
+/// Once glibc has seen a flood of output freed, it serves buffers of that size from each thread's own
+/// heap and keeps them there. Fixed thresholds make it return them to the kernel instead.
+fn give_back_large_buffers() {
+    // SAFETY: no precondition: these only tune the allocator, under its own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 512 << 10);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Tests that drive the real `selloi` program.
 
 mod authoring;
+mod doctor;
 mod exam_day;
 mod git_host;
 mod keeping;
 mod serve;
 mod server;
+mod soak;
 mod sync;

@@ -37,14 +37,9 @@ impl Guest {
 
     /// Runs the calling test program with these arguments, as root and as an ordinary user at once.
     pub fn pass_tests(self, arguments: &[&str]) {
-        self.pass_tests_and(arguments, "");
-    }
-
-    /// Also runs a script, which has the functions of `users.sh`. Returns all that was printed.
-    pub fn pass_tests_and(self, arguments: &[&str], script: &str) -> String {
         let arguments: Vec<_> = arguments.iter().map(quoted).collect();
         let tests = format!("as_both {} --test-threads=1 {}", quoted(test_program()), arguments.join(" "));
-        let console = self.run(&format!("{tests}\n{script}"));
+        let console = self.run(&tests);
         println!("{console}");
         for user in ["root", "user"] {
             let passed = format!("{user}: test result: ok.");
@@ -53,10 +48,10 @@ impl Guest {
                 "failed as {user}"
             );
         }
-        console
     }
 
-    fn run(&self, script: &str) -> String {
+    /// Runs a script that has the functions of `users.sh`, and returns all that was printed.
+    pub fn run(&self, script: &str) -> String {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let (files, archive) = (folder.path().join("files"), folder.path().join("initramfs"));
         let version = kernel_version();
