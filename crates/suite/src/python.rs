@@ -62,6 +62,22 @@ pub fn literal(source: &str) -> Option<Value> {
     Reader { source }.expression(node, 0).ok()?.into_constant().ok()
 }
 
+/// Any Python source without its comments, whether it parses or not.
+pub fn without_comments(mut source: &str) -> String {
+    let mut code = String::new();
+    while let Some(at) = source.find(['#', '"', '\'']) {
+        let rest = &source[at..];
+        let after = if rest.starts_with('#') { after_comment(rest) } else { after_string(rest) };
+        code += &source[..if rest.starts_with('#') { at } else { source.len() - after.len() }];
+        source = after;
+    }
+    code + source
+}
+
+fn after_comment(source: &str) -> &str {
+    source.find(['\n', '\r']).map_or("", |end| &source[end..])
+}
+
 /// The parser recurses without a limit, so this bounds the depth of the tree that it could build:
 /// each level needs a sign or a space, and only a comma or a closing bracket ends a chain of them.
 fn refuse_deep_nesting(source: &str) -> Result<()> {
@@ -90,7 +106,7 @@ fn refuse_deep_nesting(source: &str) -> Result<()> {
             return Err(too_deep());
         }
         rest = match next {
-            '#' => rest.find(['\n', '\r']).map_or("", |end| &rest[end..]),
+            '#' => after_comment(rest),
             _ if quoted => after_string(rest),
             _ => &rest[next.len_utf8()..],
         };

@@ -46,6 +46,8 @@ pub fn judge(attempt: &mut Attempt, plan: &Plan) -> Result<()> {
             return Ok(());
         }
     };
+    // Unlike TESTed, this judge does not put the submission in the working folder.
+    runner.kept.clear();
     runner.reset_workdir(&plan.setting.workdir)?;
     let translations =
         translate::detect(plan.files.iter().map(|file| &file.settings.translations[..]), attempt.code);

@@ -21,7 +21,7 @@ pub fn judge(run: &mut Run, settings: &Settings, blocks: &[Block], translation: 
         } else {
             run.not_run()
         };
-        let input = block.inputs.concat();
+        let input = translation.text(&block.inputs.concat());
         run.attempt.sheet.write(Command::StartContext { description: None });
         run.record(
             settings,
@@ -42,7 +42,8 @@ fn judge_block(
     let (mut finding, mut stdout) = (Finding::default(), String::new());
     for input in &block.inputs {
         let flags = if settings.hide_prompts { "" } else { "prompts" };
-        let observed = Observer::new(&ScriptedContext::main(input), flags).step(&mut run.runner)?;
+        let observed =
+            Observer::new(&ScriptedContext::main(&translation.text(input)), flags).step(&mut run.runner)?;
         stdout += &observed.stdout;
         finding.notes.extend(run.attempt.sheet.stderr(observed.stderr));
         finding.tests.extend(observed.report.exception.map(|thrown| run.attempt.sheet.unexpected(&thrown)));

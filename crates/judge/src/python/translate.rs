@@ -144,6 +144,7 @@ impl Translation {
 /// For each file, which of its translations fits the code. A file in which nothing shows the
 /// language, such as one that tests a function not written yet, follows the other files.
 pub fn detect<'a>(files: impl Iterator<Item = &'a [Translation]> + Clone, code: &str) -> Vec<Option<usize>> {
+    let code = &selloi_suite::python::without_comments(code);
     let found = |phrases: &[Phrase]| {
         phrases.iter().filter(|phrase| phrase.positions(code, true).next().is_some()).count()
     };

@@ -25,10 +25,13 @@ pub struct Case {
     pub evaluation: Map<String, Value>,
     pub files: BTreeMap<String, String>,
     pub submission: String,
+    /// Another submission, which must be accepted.
+    pub right: Option<String>,
     /// A regular expression.
     pub status: String,
     /// A regular expression for a 1 or 0 per testcase.
     pub testcases: Option<String>,
+    pub contexts: Option<usize>,
     /// Texts that a student must see in the feedback, and must not.
     pub shows: Vec<String>,
     pub hides: Vec<String>,
@@ -94,6 +97,9 @@ impl Case {
         let right = matches(&self.status, feedback.status.as_str())
             && feedback.accepted == (feedback.status == Status::Correct)
             && self.testcases.as_ref().is_none_or(|pattern| matches(pattern, &marks))
+            && self
+                .contexts
+                .is_none_or(|n| n == feedback.tabs.iter().map(|tab| tab.contexts.len()).sum::<usize>())
             && self.shows.iter().all(|text| seen.contains(text))
             && !self.hides.iter().any(|text| seen.contains(text))
             && self.notes.iter().all(|text| noted.contains(text));
@@ -110,10 +116,30 @@ impl Case {
 
 /// Fails with every case whose verdict differs.
 pub fn assert_all(cases: impl IntoIterator<Item = Case>) {
-    let cases: Vec<_> = cases.into_iter().collect();
+    let with_right = |case: Case| {
+        let Case { name, language, evaluation, files, right, .. } = case.clone();
+        let status = "correct".into();
+        let right = right.map(|submission| Case {
+            name,
+            language,
+            evaluation,
+            files,
+            submission,
+            status,
+            ..Case::default()
+        });
+        right.into_iter().chain([case])
+    };
+    let cases: Vec<_> = cases.into_iter().flat_map(with_right).collect();
     assert!(!cases.is_empty(), "there are no such cases");
     let differences: Vec<_> = cases.iter().filter_map(Case::difference).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n\n"));
+}
+
+/// A property test that tries the same inputs in every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
 
 fn texts(value: &Value) -> String {
