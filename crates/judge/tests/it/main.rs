@@ -3,5 +3,6 @@
 mod case;
 mod cases;
 mod confinement;
+mod everywhere;
 mod external;
 mod python_judge;

@@ -4,6 +4,7 @@ mod authoring;
 mod doctor;
 mod exam_day;
 mod git_host;
+mod judging;
 mod keeping;
 mod serve;
 mod server;
