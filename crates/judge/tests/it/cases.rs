@@ -1,10 +1,12 @@
 //! The cases in `tests/cases`, one test per language so that each starts its runtime once.
 
 use crate::case::{Case, assert_all};
+use crate::everywhere::{round_trip, shared_cases};
 
 fn in_language(language: &str) {
     let cases = ["tested", "limits"].into_iter().flat_map(Case::load);
-    assert_all(cases.filter(|case| case.language == language));
+    let own = cases.filter(|case| case.language == language);
+    assert_all(own.chain(shared_cases(language)).chain([round_trip(language)]));
 }
 
 #[test]

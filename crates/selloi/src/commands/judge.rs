@@ -14,7 +14,7 @@ use crate::{FAILURE, terminal};
 ///
 /// Exits with 0 if the verdict is correct, 2 for an internal error and 1 for any other verdict.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  selloi judge examples/course/1-basics/greeting my-attempt.py")]
+#[command(after_help = "Example:\n  selloi judge course/greeting attempt.py")]
 pub struct Args {
     /// The folder with the exercise's config.json
     exercise: PathBuf,
