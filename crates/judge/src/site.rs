@@ -85,6 +85,12 @@ pub fn file(path: impl Into<PathBuf>, content: impl AsRef<[u8]>) -> File {
     File { path: path.into(), content: content.as_ref().into(), executable: false }
 }
 
+/// The files at these paths, from the folder of the module that names them.
+macro_rules! sources {
+    ($($path:literal),* $(,)?) => { [$($crate::site::file($path, include_bytes!($path))),*] };
+}
+pub(crate) use sources;
+
 /// A program in the working folder, with the toolchains' programs on its path. A first argument
 /// without a slash names a program of the first toolchain.
 pub fn program(toolchains: &[Mount], args: &[&str], env: &[(&str, &str)]) -> Program {

@@ -17,6 +17,8 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Marks a Python package that conda-forge lacks.
 const PYPI: &str = "pypi:";
+/// Marks a Node package that conda-forge lacks.
+const NPM: &str = "npm:";
 
 pub(crate) struct Order<'a> {
     pub name: &'a str,
@@ -34,7 +36,9 @@ pub(crate) fn install(order: &Order, folder: &Path, downloads: &Path) -> Result<
     let show = |what: &str| step.set_message(format!("Installing the {} toolchain: {what}", order.name));
 
     let wheels: Vec<_> = order.packages.iter().filter_map(|package| package.strip_prefix(PYPI)).collect();
-    let mut packages: Vec<_> = order.packages.iter().copied().filter(|it| !it.starts_with(PYPI)).collect();
+    let modules: Vec<_> = order.packages.iter().filter_map(|package| package.strip_prefix(NPM)).collect();
+    let from_conda = |package: &&str| !package.starts_with(PYPI) && !package.starts_with(NPM);
+    let mut packages: Vec<_> = order.packages.iter().copied().filter(from_conda).collect();
     if !wheels.is_empty() {
         packages.push("pip");
     }
@@ -55,6 +59,7 @@ pub(crate) fn install(order: &Order, folder: &Path, downloads: &Path) -> Result<
     };
     let installed = tokio::runtime::Runtime::new()?.block_on(download).and_then(|()| {
         install_wheels(folder, &wheels)?;
+        install_modules(folder, &modules)?;
         show("compiling");
         compile_bytecode(folder, order.prefix)
     });
@@ -112,6 +117,25 @@ fn install_wheels(folder: &Path, wheels: &[&str]) -> Result<(), Failure> {
         return Ok(());
     }
     Err(format!("pip ended with {}: {}", output.status, String::from_utf8_lossy(&output.stderr)).into())
+}
+
+/// Without their scripts, which would run on the host. They go to `lib/node_modules`.
+fn install_modules(folder: &Path, modules: &[&str]) -> Result<(), Failure> {
+    if modules.is_empty() {
+        return Ok(());
+    }
+    let output = Command::new(folder.join("bin/node"))
+        .arg(folder.join("lib/node_modules/npm/bin/npm-cli.js"))
+        .args(["install", "--global", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"])
+        .args([Path::new("--prefix"), folder, Path::new("--")])
+        .args(modules)
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| format!("npm packages need the package nodejs: {error}"))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    Err(format!("npm ended with {}: {}", output.status, String::from_utf8_lossy(&output.stderr)).into())
 }
 
 /// Python cannot write bytecode to a read-only mount, so it would compile each import on each run.

@@ -22,7 +22,7 @@ const LAYOUT: &[u8] = b"1";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Spec {
     pub name: &'static str,
-    /// Conda match specs, such as `python=3.12`, or `pypi:` and a requirement for pip.
+    /// Conda match specs, such as `python=3.12`, or `pypi:` or `npm:` and a package from there.
     pub packages: &'static [&'static str],
 }
 

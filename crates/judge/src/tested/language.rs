@@ -39,6 +39,8 @@ pub enum Support {
     Exact,
     /// A result may have any kind with the same basic kind.
     Reduced,
+    /// As `Reduced`, and an integer will do too: the language has one type for both.
+    WithIntegers,
     Missing,
 }
 
@@ -77,7 +79,8 @@ pub enum Loaded {
 impl Language {
     pub fn same_kind(&self, expected: Kind, actual: Kind) -> bool {
         let reduced = expected == expected.basic() || (self.support)(expected) != Support::Exact;
-        expected == actual || (reduced && expected.basic() == actual.basic())
+        let whole = actual == Kind::Integer && (self.support)(expected) == Support::WithIntegers;
+        expected == actual || whole || (reduced && expected.basic() == actual.basic())
     }
 
     /// Why a suite cannot be run in this language, if it cannot.

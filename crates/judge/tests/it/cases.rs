@@ -13,3 +13,18 @@ fn in_language(language: &str) {
 fn python() {
     in_language("python");
 }
+
+#[test]
+fn javascript() {
+    in_language("javascript");
+}
+
+#[test]
+fn typescript() {
+    in_language("typescript");
+}
+
+#[test]
+fn csharp() {
+    in_language("csharp");
+}

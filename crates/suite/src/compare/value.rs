@@ -77,6 +77,10 @@ struct Rules<'a> {
 impl Rules<'_> {
     fn same(&self, expected: &Sorted, actual: &Sorted) -> bool {
         let (a, b) = (expected.value, actual.value);
+        if let (Data::Real(number), Data::Integer(digits)) = (&a.data, &b.data) {
+            let close = digits.parse().is_ok_and(|whole| (self.same_real)(*number, whole));
+            return close && (self.same_kind)(a.kind, b.kind);
+        }
         if a.kind.basic() != b.kind.basic() || !(self.same_kind)(a.kind, b.kind) {
             return false;
         }

@@ -1,5 +1,7 @@
 //! The languages of the TESTed judge, one folder each.
 
+mod csharp;
+mod node;
 pub mod python;
 
 use super::language::Language;
@@ -7,6 +9,9 @@ use super::language::Language;
 #[rustfmt::skip]
 pub static LANGUAGES: &[&Language] = &[
     &python::PYTHON,
+    &node::JAVASCRIPT,
+    &node::TYPESCRIPT,
+    &csharp::CSHARP,
 ];
 
 /// The language with this name, title or file extension, in any letter case.
