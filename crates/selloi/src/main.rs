@@ -2,6 +2,7 @@
 
 mod commands;
 mod node;
+mod samples;
 mod terminal;
 
 use std::process::ExitCode;

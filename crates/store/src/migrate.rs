@@ -9,6 +9,7 @@ pub(crate) const MIGRATIONS: &[&[&str]] = &[&[
     include_str!("../migrations/0001/content.sql"),
     include_str!("../migrations/0001/courses.sql"),
     include_str!("../migrations/0001/submissions.sql"),
+    include_str!("../migrations/0001/samples.sql"),
 ]];
 
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::{Named, named, without_nul};
 use crate::database::{Tx, composed};
+use crate::samples::SAMPLES_USER;
 use crate::{Flag, Result, Store, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -130,6 +131,7 @@ impl Store {
         let query = sqlx::query_as(composed(format!(
             "SELECT * FROM users u
              WHERE LOWER(username || ' ' || first_name || ' ' || last_name) LIKE LOWER($1) ESCAPE '!'
+               AND username <> '{SAMPLES_USER}'
              ORDER BY {BY_NAME} LIMIT $2 OFFSET $3"
         )));
         Ok(query.bind(containing(words)).bind(page.size).bind(page.offset).fetch_all(&self.readers).await?)

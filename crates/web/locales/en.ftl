@@ -221,9 +221,13 @@ tests-passed = { $count ->
     [one] The test passed
    *[other] All { $count } tests passed
 }
-tests-failed = { $count } of { $total } tests failed
+tests-failed = { $total ->
+    [one] The test failed
+   *[other] { $count } of { $total } tests failed
+}
 your-output = Your result
 expected-output = Expected
+nothing = nothing
 equal-lines = Show { $count } equal lines
 more-lines = Show more: { $count } lines to go
 channel-stdout = Output
@@ -267,6 +271,47 @@ verdicts-changed = { $count ->
 old-verdicts-stay = Students see their old verdict until the new one is ready.
 before = Before
 now = Now
+
+## Repositories
+
+repositories = Repositories
+add-repository = Add a repository
+git-url = Git URL
+git-url-help = With https or ssh. Add #name for another branch.
+optional = Optional
+access-token = Access token
+access-token-help = For a private https repository
+default-judge = Default judge
+default-judge-help = Optional; where exercises name none
+judge = Judge
+is-judge = This repository is a judge, not a set of exercises
+sync = Sync and check
+last-sync = Last sync
+syncing = Syncing…
+sync-failed = The last sync failed
+never-synced = Not synced yet
+problems = { $count ->
+    [one] One problem
+   *[other] { $count } problems
+}
+exercise-count = { $count ->
+    [one] one exercise
+   *[other] { $count } exercises
+}
+judge-missing = Some exercises need the judge "{ $name }", which an admin has yet to add.
+samples = Sample solutions
+samples-passed = { $count } of { $total } pass.
+samples-unchecked = { $count ->
+    [one] One exercise has not been checked since it changed.
+   *[other] { $count } exercises have not been checked since they changed.
+}
+sample-must-fail = Accepted, but named wrong
+git-host = Settings for the git host
+deploy-key = Deploy key
+deploy-key-help = Add it to the repository with read access, and then sync.
+webhook = Webhook
+webhook-help = With it, GitHub or GitLab starts a sync at each push.
+webhook-secret = The webhook's secret
 
 ## Shown by scripts
 

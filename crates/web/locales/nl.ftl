@@ -221,9 +221,13 @@ tests-passed = { $count ->
     [one] De test is geslaagd
    *[other] Alle { $count } testen geslaagd
 }
-tests-failed = { $count } van { $total } testen mislukt
+tests-failed = { $total ->
+    [one] De test is mislukt
+   *[other] { $count } van { $total } testen mislukt
+}
 your-output = Jouw resultaat
 expected-output = Verwacht
+nothing = niets
 equal-lines = Toon { $count } gelijke regels
 more-lines = Toon meer: nog { $count } regels
 channel-stdout = Uitvoer
@@ -267,6 +271,47 @@ verdicts-changed = { $count ->
 old-verdicts-stay = Leerlingen zien hun oude oordeel tot het nieuwe klaar is.
 before = Voordien
 now = Nu
+
+## Repositories
+
+repositories = Repository's
+add-repository = Repository toevoegen
+git-url = Git-URL
+git-url-help = Met https of ssh. Voeg #naam toe voor een andere branch.
+optional = Optioneel
+access-token = Toegangstoken
+access-token-help = Voor een private https-repository
+default-judge = Standaardjudge
+default-judge-help = Optioneel; als oefeningen er geen noemen
+judge = Judge
+is-judge = Deze repository is een judge, geen verzameling oefeningen
+sync = Synchroniseren en controleren
+last-sync = Laatste synchronisatie
+syncing = Bezig met synchroniseren…
+sync-failed = De laatste synchronisatie is mislukt
+never-synced = Nog niet gesynchroniseerd
+problems = { $count ->
+    [one] Eén probleem
+   *[other] { $count } problemen
+}
+exercise-count = { $count ->
+    [one] één oefening
+   *[other] { $count } oefeningen
+}
+judge-missing = Sommige oefeningen hebben de judge "{ $name }" nodig, die een beheerder nog moet toevoegen.
+samples = Voorbeeldoplossingen
+samples-passed = { $count } van { $total } slagen.
+samples-unchecked = { $count ->
+    [one] Eén oefening is niet gecontroleerd sinds ze gewijzigd is.
+   *[other] { $count } oefeningen zijn niet gecontroleerd sinds ze gewijzigd zijn.
+}
+sample-must-fail = Aanvaard, maar heet "wrong"
+git-host = Instellingen voor de git-host
+deploy-key = Deploy key
+deploy-key-help = Voeg ze met leestoegang toe aan de repository en synchroniseer daarna.
+webhook = Webhook
+webhook-help = Hiermee start GitHub of GitLab een synchronisatie bij elke push.
+webhook-secret = Het geheim van de webhook
 
 ## Shown by scripts
 

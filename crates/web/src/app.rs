@@ -1,6 +1,6 @@
 //! What all requests share.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use selloi_feedback::Locale;
@@ -24,6 +24,8 @@ pub struct App {
     /// Turns true when the server stops, which ends the open streams.
     pub stopping: watch::Receiver<bool>,
     pub materials: Mutex<HashMap<i64, Arc<Material>>>,
+    /// The repositories that a page of this process is syncing.
+    pub syncs: Mutex<HashSet<i64>>,
 }
 
 /// A version of an exercise with what its files hold for the student.

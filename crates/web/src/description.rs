@@ -84,6 +84,16 @@ pub async fn show(visit: Visit) -> Reply {
     Ok((confinement(&visit), Html(document.to_string())).into_response())
 }
 
+/// Where a judge's link to `media/…` leads.
+pub async fn media_of_submission(visit: Visit) -> Reply {
+    let (submission, _) = visit.submission().await?;
+    let exercise = visit.store().exercise(submission.exercise_id).await?.ok_or(Failure::NotFound)?;
+    visit.setting(&exercise, None, None).await?;
+    let (_, file) = visit.address().split_once("/media/").ok_or(Failure::NotFound)?;
+    let url = visit.description_url(&exercise);
+    go_to(&format!("{url}media/{file}"))
+}
+
 pub async fn media(visit: Visit) -> Reply {
     let (exercise, material) = find(&visit).await?;
     let path = material

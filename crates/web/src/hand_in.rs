@@ -12,7 +12,8 @@ use serde_json::json;
 
 use crate::api::{self, Id};
 use crate::failure::{Failure, Outcome, Reply};
-use crate::feedback::with_line_links;
+use crate::feedback::error_with_links;
+use crate::markup::Escaped;
 use crate::reach::{Setting, allow};
 use crate::text::Text;
 use crate::visit::Visit;
@@ -129,9 +130,10 @@ struct Tried {
 }
 
 impl Tried {
-    fn shown(&self, output: &str) -> String {
+    fn shown(&self, output: &str, is_error: bool) -> String {
         let start = &output[..output.floor_char_boundary(SHOWN)];
-        with_line_links(start) + if start.len() < output.len() { "…" } else { "" }
+        let html = if is_error { error_with_links(start) } else { Escaped(start).to_string() };
+        html + if start.len() < output.len() { "…" } else { "" }
     }
 }
 

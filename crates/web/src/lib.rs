@@ -29,7 +29,7 @@ mod text;
 mod visit;
 mod webhook;
 
-pub use backend::{Backend, BoxFuture, NotTried, TriedOut, TryOut};
+pub use backend::{Backend, BoxFuture, NewSource, NotTried, TriedOut, TryOut};
 pub use options::{Options, StartError};
 pub use routes::route_list;
 pub use server::serve;

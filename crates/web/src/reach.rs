@@ -123,7 +123,9 @@ impl Visit {
         let is_own = submission.user_id == user.id;
         Ok(match (user.role, submission.course_id) {
             (Role::Admin, _) => Permission::Zeus,
-            (Role::Teacher, None) if is_own => Permission::Staff,
+            (Role::Teacher, None) if is_own || self.store().is_sample(submission.id).await? => {
+                Permission::Staff
+            }
             (Role::Teacher, course_id)
                 if self.course_if_open(course_id).await?.is_some_and(|course| course.teaches) =>
             {

@@ -50,6 +50,7 @@ pub async fn serve(
         hashing,
         stopping: stopping.clone(),
         materials: Default::default(),
+        syncs: Default::default(),
     };
     let router = routes::router(Arc::new(app));
     let mut connections = JoinSet::new();
@@ -98,7 +99,8 @@ fn normalise(uri: &Uri) -> (Uri, Asked) {
     let mut segments: Vec<&str> = uri.path().split('/').filter(|segment| !segment.is_empty()).collect();
     let locale = segments.first().and_then(|first| first.trim_end_matches(".json").parse::<Locale>().ok());
     // What follows these is a file's name, or the base of relative links.
-    let verbatim = segments.first() == Some(&"assets") || segments.contains(&"description");
+    let verbatim = segments.first() == Some(&"assets")
+        || segments.iter().any(|segment| matches!(*segment, "description" | "media"));
     let json = !verbatim && segments.last().is_some_and(|last| last.ends_with(".json"));
     if locale.is_some() {
         segments.remove(0);
@@ -107,7 +109,7 @@ fn normalise(uri: &Uri) -> (Uri, Asked) {
     let mut is_file = false;
     for segment in segments {
         let segment = if json { segment.trim_end_matches(".json") } else { segment };
-        is_file |= matches!(segment, "assets" | "description");
+        is_file |= matches!(segment, "assets" | "media");
         if !segment.is_empty() {
             path.extend(["/", if segment == "exercises" && !is_file { "activities" } else { segment }]);
         }

@@ -6,15 +6,13 @@ use std::time::Instant;
 
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
-use selloi_content::{Diagnostic, Exercise, Handler, Kind, read_text, scan};
+use selloi_content::{Diagnostic, Exercise, Kind, read_text, scan};
 use selloi_feedback::{Feedback, Status};
-use selloi_judge::{
-    Engine, ExternalJudge, Prepared, Settings, Submission, language_of_extension, prepare_with,
-};
+use selloi_judge::{Engine, ExternalJudge, Prepared, Settings, Submission, prepare_with};
 use serde::Serialize;
 
 use super::judge::language_of;
-use crate::terminal;
+use crate::{samples, terminal};
 
 /// Judge every sample solution in a repository
 ///
@@ -118,8 +116,7 @@ impl Findings {
         };
         self.warnings.extend_from_slice(prepared.warnings());
         self.warnings.extend(engine.network_warning(&prepared).cloned());
-        let samples: Vec<_> =
-            exercise.solutions().into_iter().filter(|file| is_code(file, exercise)).collect();
+        let samples = samples::files(exercise);
         if samples.is_empty() {
             self.warnings.push(Diagnostic::new(&exercise.folder, "there is no sample solution to check"));
         }
@@ -175,15 +172,8 @@ impl Solution {
     ) -> Result<Self, Diagnostic> {
         let submission = Submission { code: read_text(&file)?, language, ..Submission::default() };
         let feedback = engine.judge(prepared, &submission, &mut |_| {}).feedback;
-        let must_fail =
-            file.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().starts_with("wrong"));
+        let must_fail = samples::must_fail(&file);
         let passed = feedback.status != Status::InternalError && feedback.accepted != must_fail;
         Ok(Self { file, status: feedback.status, passed, feedback: (!passed).then_some(feedback) })
     }
-}
-
-/// Solution folders also hold notes and data. Only an external judge's files cannot be told from those.
-fn is_code(file: &Path, exercise: &Exercise) -> bool {
-    let language = file.extension().map(|extension| extension.to_str().and_then(language_of_extension));
-    matches!(exercise.config.evaluation.handler, Handler::External(_)) || language != Some(None)
 }

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod doctor;
 mod judge;
+mod link;
 mod migrate;
 mod new;
 mod repositories;
@@ -15,6 +16,8 @@ mod toolchain;
 mod worker;
 
 use std::process::ExitCode;
+
+pub use judge::language_of;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -32,6 +35,7 @@ pub enum Command {
     Toolchain(toolchain::Args),
     Worker(worker::Args),
     Token(token::Args),
+    Link(link::Args),
     Backup(backup::Args),
     Restore(restore::Args),
     Migrate(migrate::Args),
@@ -51,6 +55,7 @@ impl Command {
             Command::Toolchain(args) => toolchain::run(args),
             Command::Worker(args) => worker::run(args),
             Command::Token(args) => token::run(args),
+            Command::Link(args) => link::run(args),
             Command::Backup(args) => backup::run(args),
             Command::Restore(args) => restore::run(args),
             Command::Migrate(args) => migrate::run(args),

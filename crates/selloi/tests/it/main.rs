@@ -10,3 +10,4 @@ mod serve;
 mod server;
 mod soak;
 mod sync;
+mod web;

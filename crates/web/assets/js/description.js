@@ -44,6 +44,8 @@ for (const block of all("pre, table")) if (block.scrollWidth > block.clientWidth
 // Video players need an origin, which this frame lacks unless descriptions have a host of their own.
 for (const embed of all("iframe[src^=http]")) {
   embed.title ||= text("embedded");
+  const [width, height] = ["width", "height"].map((side) => Number(embed.getAttribute(side)));
+  if (width > 0 && height > 0) Object.assign(embed.style, { height: "auto", aspectRatio: `${width} / ${height}` });
   if (origin !== "null") continue;
   const link = make("a", { href: embed.getAttribute("src") ?? "", target: "_blank" }, text("open-embedded"));
   embed.after(make("small", { class: "embed-link" }, link));

@@ -7,6 +7,7 @@ import { text } from "./text.js";
 
 export class Editor {
   #language = new cm.Compartment();
+  #wanted = "";
   #view;
 
   /**
@@ -61,7 +62,12 @@ export class Editor {
 
   /** @param {string} name */
   async speak(name) {
-    this.#view.dispatch({ effects: this.#language.reconfigure((await support(name)) ?? []) });
+    this.#wanted = name;
+    const loaded = await support(name);
+    // Another language may have been chosen while this one was loading.
+    if (this.#wanted !== name) return;
+    const named = cm.Prec.highest(cm.EditorView.contentAttributes.of({ "data-language": name }));
+    this.#view.dispatch({ effects: this.#language.reconfigure([loaded ?? [], named]) });
   }
 
   /** @param {import("./notes.js").Note[]} list */

@@ -12,7 +12,7 @@ const page = one(".workspace", HTMLElement).dataset;
 const start = JSON.parse(page.start ?? "");
 const language = one("#language", HTMLSelectElement);
 const notice = one("#notice", HTMLElement);
-const draftKey = `draft:${page.user}:${page.exercise}`;
+const draftKey = `draft:${page.user}:${page.course ?? 0}:${page.exercise}`;
 
 /** The last hand-in that this browser knows of. A draft older than one made elsewhere gives way to it. */
 let latest = start.latest;

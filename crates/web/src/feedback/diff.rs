@@ -59,15 +59,15 @@ impl<'a> Diff<'a> {
         let digits = self.rows.len().max(1).ilog10() + 1;
         let longest = self.generated.iter().chain(&self.expected).map(|line| line.len()).max();
         let large = self.rows.len() > FIRST_PART || longest > Some(marks::LONGEST);
-        let head = |title: &str, side: &str| match large {
-            true => format!(
-                r#"<th scope="col">{} <a href="{url}?side={side}">{}</a>"#,
-                t.say(title),
-                t.say("download")
-            ),
-            false => format!(r#"<th scope="col">{}"#, t.say(title)),
+        let head = |title: &str, side: &str, lines: &[&str]| match (t.say(title), lines.is_empty()) {
+            (title, true) => format!(r#"<th scope="col">{title}: {}"#, t.say("nothing")),
+            (title, _) if large => {
+                format!(r#"<th scope="col">{title} <a href="{url}?side={side}">{}</a>"#, t.say("download"))
+            }
+            (title, _) => format!(r#"<th scope="col">{title}"#),
         };
-        let (left, right) = (head("your-output", "generated"), head("expected-output", "expected"));
+        let left = head("your-output", "generated", &self.generated);
+        let right = head("expected-output", "expected", &self.expected);
         let rows = self.part(0..self.rows.len(), true, FIRST_PART, url, t);
         format!(
             r#"<table class="diff" style="--digits:{digits}"><thead><tr>{left}{right}<tbody>{rows}</table>"#

@@ -11,8 +11,10 @@ use crate::text::Text;
 
 /// In characters; a longer description is cut in a test's heading and shown whole below it.
 const HEADING: usize = 160;
+/// What comes before a line's number, where compilers and runtimes name the student's file.
+const NAMED_PLACE: &str = r#"(?:<code>|[sS]ubmission\.[a-z]+)(?:", line |: line |: regel |[:(]|:line )"#;
 
-pub fn render(message: &Message, t: Text) -> String {
+pub fn render(message: &Message, t: Text, submission: i64) -> String {
     let text = message.description.as_str();
     if text.is_empty() {
         return String::new();
@@ -20,10 +22,11 @@ pub fn render(message: &Message, t: Text) -> String {
     let format = message.format.as_str();
     let (class, body) = match format {
         "plain" | "text" => ("plain".into(), with_line_links(text)),
-        "html" => ("rich".into(), markup::sanitised(text)),
-        "markdown" => ("rich".into(), markup::markdown(text)),
+        "traceback" => ("code".into(), format!("<pre>{}</pre>", error_with_links(text))),
+        "html" => ("rich".into(), markup::sanitised(text, Some(submission))),
+        "markdown" => ("rich".into(), markup::markdown(text, Some(submission))),
         _ if format.starts_with("callout") => {
-            (format!("rich callout {}", Escaped(format)), markup::markdown(text))
+            (format!("rich callout {}", Escaped(format)), markup::markdown(text, Some(submission)))
         }
         _ => ("code".into(), format!("<pre>{}</pre>", code(format, &with_line_links(text)))),
     };
@@ -46,7 +49,7 @@ pub fn heading(message: &Message) -> (String, bool) {
     let (html, whole) = match format {
         "html" => (markup::without_tags(&message.description), false),
         _ if format == "markdown" || format.starts_with("callout") => {
-            (markup::without_tags(&markup::markdown(&message.description)), false)
+            (markup::without_tags(&markup::markdown(&message.description, None)), false)
         }
         _ => (Escaped(&message.description).to_string(), true),
     };
@@ -70,16 +73,25 @@ pub fn one_line(html: &str) -> (String, bool) {
     (start[..broken_entity.unwrap_or(cut)].replace('\n', " ⏎ ") + "…", false)
 }
 
-/// Escapes the text, and makes a link of each place in the student's code that it names.
-pub fn with_line_links(text: &str) -> String {
+/// As [`with_line_links`], for text that is known to be an error, where a bare "line 3" is a place too.
+pub fn error_with_links(text: &str) -> String {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern =
-            r#"(?:<code>|[sS]ubmission\.[a-z]+)(?:", line |: line |: regel |[:(]|:line )([0-9]{1,6})"#;
-        Regex::new(pattern).expect("a valid pattern")
+        Regex::new(&format!("(?m)(?:^line |^regel |{NAMED_PLACE})([0-9]{{1,6}})")).expect("a valid pattern")
     });
+    link_places(text, &PLACE)
+}
+
+/// Escapes the text, and makes a link of each place in the student's code that it names.
+fn with_line_links(text: &str) -> String {
+    static PLACE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!("{NAMED_PLACE}([0-9]{{1,6}})")).expect("a valid pattern"));
+    link_places(text, &PLACE)
+}
+
+fn link_places(text: &str, places: &Regex) -> String {
     let mut html = String::with_capacity(text.len());
     let mut done = 0;
-    for found in PLACE.captures_iter(text) {
+    for found in places.captures_iter(text) {
         let place = found.get_match();
         let (before, named) = (Escaped(&text[done..place.start()]), Escaped(place.as_str()));
         let _ = write!(html, r##"{before}<a href="#editor" data-line="{}">{named}</a>"##, &found[1]);
@@ -102,6 +114,7 @@ mod tests {
         ] {
             assert!(with_line_links(error).contains(r#"data-line="12""#), "{error}");
         }
+        assert_eq!(error_with_links("line 3, in f\n    x = 'line 4'\nregel 5").matches("<a").count(), 2);
         assert!(!with_line_links("File \"/usr/lib/random.py\", line 12").contains("<a"));
     }
 

@@ -12,7 +12,7 @@ use selloi_feedback::{Annotation, Context, Feedback, Locale, Message, Severity, 
 
 pub use diff::Diff;
 pub use live::Live;
-pub use message::with_line_links;
+pub use message::error_with_links;
 
 use crate::markup::Escaped;
 use crate::text::Text;
@@ -163,7 +163,7 @@ impl Renderer {
             Some(own) if !in_list && subject(context) == Some(own) && message::heading(own).1 => {
                 String::new()
             }
-            Some(own) => message::render(own, self.t),
+            Some(own) => message::render(own, self.t, self.submission),
             None => String::new(),
         };
         let mut html = format!("<div>{}", describe(&context.description, false));
@@ -191,13 +191,24 @@ impl Renderer {
 
     fn test(&self, test: &Test, url: &str) -> String {
         let mut html = match (&test.description, test.channel.as_deref()) {
-            (Some(description), _) => message::render(description, self.t),
+            (Some(description), _) => message::render(description, self.t, self.submission),
             (None, Some(channel)) => {
                 format!(r#"<div class="channel">{}</div>"#, Escaped(&self.channel(channel)))
             }
             (None, None) => String::new(),
         };
-        if !test.accepted && test.generated != test.expected {
+        let is_error =
+            test.expected.is_empty() && matches!(test.channel.as_deref(), Some("exception" | "stderr"));
+        if is_error
+            && !test.accepted
+            && !test.generated.trim().is_empty()
+            && test.generated.len() <= RIGHT_OUTPUT
+        {
+            // Beside an empty column it would only be harder to read; a traceback ends with it anyway.
+            if !test.messages.iter().any(|message| message.description.ends_with(&test.generated)) {
+                let _ = write!(html, r#"<pre class="output">{}</pre>"#, error_with_links(&test.generated));
+            }
+        } else if !test.accepted && test.generated != test.expected {
             html += &Diff::new(&test.generated, &test.expected).table(url, self.t);
         } else if !test.generated.is_empty() {
             let start = start_of(&test.generated, RIGHT_OUTPUT);
@@ -220,7 +231,7 @@ impl Renderer {
     }
 
     fn messages(&self, messages: &[Message]) -> String {
-        messages.iter().map(|message| message::render(message, self.t)).collect()
+        messages.iter().map(|message| message::render(message, self.t, self.submission)).collect()
     }
 
     pub fn url(&self, tab: usize, number: usize) -> String {

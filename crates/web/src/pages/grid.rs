@@ -16,7 +16,7 @@ use crate::text::Text;
 use crate::visit::Visit;
 
 /// Students are shown a page at a time, so that a grid has about this many cells at most.
-const CELLS: usize = 4000;
+const CELLS: usize = 3000;
 /// A verdict is stamped a little before it commits, and perhaps by another machine's clock.
 const OVERLAP: Duration = Duration::from_secs(5);
 

@@ -9,5 +9,6 @@ pub mod home;
 pub mod members;
 pub mod people;
 pub mod rejudges;
+pub mod repositories;
 pub mod series;
 pub mod submissions;

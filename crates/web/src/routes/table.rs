@@ -6,7 +6,8 @@ use super::Access::{self, Anyone, Frame};
 use super::{Route, get, post};
 use crate::operations::{self, metrics, waits};
 use crate::pages::{
-    account, activities, courses, failures, grid, home, members, people, rejudges, series, submissions,
+    account, activities, courses, failures, grid, home, members, people, rejudges, repositories, series,
+    submissions,
 };
 use crate::sign_in::{self, link, openid, password};
 use crate::{api, assets, description, exports, hand_in, stream, webhook};
@@ -23,6 +24,7 @@ pub(super) fn all() -> Vec<Route> {
         get("/openapi", Anyone, api::document),
         get("/notifications", USER, api::notifications),
         Route { body_limit: webhook::MAX_BYTES, ..post("/webhooks/{repository}", Anyone, webhook::receive) },
+        Route { body_limit: webhook::MAX_BYTES, ..post("/repositories/{repository}/hook", Anyone, webhook::receive) },
 
         get("/health", Anyone, operations::health),
         get("/ready", Anyone, operations::readiness),
@@ -48,6 +50,13 @@ pub(super) fn all() -> Vec<Route> {
         post("/users/{user}", ADMIN, people::update),
         post("/users/{user}/link", TEACHER, people::create_link),
         get("/users/{user}/submissions", USER, submissions::list),
+
+        get("/repositories", TEACHER, repositories::list),
+        post("/repositories", TEACHER, repositories::add),
+        get("/repositories/{repository}", TEACHER, repositories::show),
+        post("/repositories/{repository}/sync", TEACHER, repositories::sync),
+        post("/repositories/{repository}/token", TEACHER, repositories::set_token),
+        post("/repositories/{repository}/remove", TEACHER, repositories::remove),
 
         get("/courses", USER, courses::list),
         post("/courses", TEACHER, courses::create),
@@ -101,6 +110,7 @@ pub(super) fn all() -> Vec<Route> {
         get("/submissions", USER, submissions::list),
         get("/submissions/{submission}", USER, submissions::show),
         get("/submissions/{submission}/download", USER, submissions::download),
+        get("/submissions/{submission}/media/{*file}", USER, description::media_of_submission),
         get("/submissions/{submission}/events", USER, stream::events),
         get("/submissions/{submission}/state", USER, stream::state),
         get("/submissions/{submission}/feedback/{tab}/{context}", USER, submissions::context),
