@@ -1,10 +1,10 @@
 //! The supervisor's side of making a sandbox.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::fs;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -62,54 +62,60 @@ impl Host {
     fn try_create(&self, spec: &Spec) -> Result<Sandbox> {
         let identity = self.0.identity;
         let spec = with_home_of_image(with_absolute_paths(spec)?);
+        let place = self.0.hierarchy.next_place();
+        let init = self.launch(&place.launch())?;
         // One more process than asked for: the init.
-        let mut cgroup = self.0.hierarchy.create(spec.memory, spec.processes.saturating_add(1))?;
-        if crate::pool::is_warming() {
-            cgroup.set_weight(Weight::Idle);
-        }
-        let init = self.launch(Some(&cgroup)).inspect_err(|_| cgroup.remove())?;
+        let mut cgroup = Cgroup::open(place, spec.memory, spec.processes.saturating_add(1))?;
         let ids = identity.ids(init.pid);
         identity.map(init.pid, (RUNNER, RUNNER), ids)?;
 
         let mut descriptors = cgroup.task_files()?;
         let cgroups_to_join = descriptors.len();
-        let lent: Result<Vec<_>> =
-            spec.overlays.iter().filter_map(|overlay| self.lend(&overlay.host, ids).transpose()).collect();
+        let lent = self.lend(&spec.overlays, ids);
         let copy_overlays = lent.is_err();
         descriptors.extend(lent.unwrap_or_default());
         let setup = Setup { spec, cgroups_to_join, copy_overlays, drop_groups: identity != Identity::Own };
         let descriptors: Vec<_> = descriptors.iter().map(AsFd::as_fd).collect();
         init.channel.call::<()>(&setup, &descriptors)?;
+        // Only now: setting up takes locks of the whole kernel, which starved work must not hold.
+        if crate::pool::is_warming() {
+            cgroup.set_weight(Weight::Idle);
+        }
         Ok(Sandbox::new(self.clone(), init, cgroup))
     }
 
-    /// A read-only view of `folder` in which its owner's files belong to `ids`. An overlay lets a
-    /// program change only what is the program's own. `None` if they do already.
-    fn lend(&self, folder: &Path, ids: (u32, u32)) -> Result<Option<OwnedFd>> {
-        if self.0.identity == Identity::Own {
-            return Ok(None);
+    /// Read-only views of these folders in which their owners' files belong to `ids`, because an overlay
+    /// lets a program change only what is its own. Without root, they do already and none is needed.
+    fn lend(&self, overlays: &[Mount], ids: (u32, u32)) -> Result<Vec<OwnedFd>> {
+        let (mut views, mut mappings) = (Vec::new(), HashMap::new());
+        for Mount { host, .. } in overlays.iter().filter(|_| self.0.identity != Identity::Own) {
+            let folder = fs::metadata(host).step_on("find", host)?;
+            let mapping = match mappings.entry((folder.uid(), folder.gid())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.mapping((folder.uid(), folder.gid()), ids)?),
+            };
+            views.push(mounts::with_other_owner(host, mapping.as_fd())?);
         }
-        let owner = fs::metadata(folder).step_on("find", folder)?;
-        // The kernel takes the mapping from a user namespace, so an init that is never set up holds one.
-        let holder = self.launch(None)?;
-        self.0.identity.map(holder.pid, (owner.uid(), owner.gid()), ids)?;
-        let path = format!("/proc/{}/ns/user", holder.pid);
-        mounts::with_other_owner(folder, fs::File::open(&path).step_on("open", &path)?.as_fd()).map(Some)
+        Ok(views)
     }
 
-    fn launch(&self, cgroup: Option<&Cgroup>) -> Result<Init> {
-        let (channel, theirs) = Channel::pair()?;
-        let start_in = cgroup.map(Cgroup::folder_to_start_in).transpose()?.flatten();
-        let descriptors: Vec<_> =
-            [Some(&theirs), start_in.as_ref()].into_iter().flatten().map(AsFd::as_fd).collect();
-        let request = Launch { cgroups: cgroup.map(Cgroup::folders).unwrap_or_default() };
+    /// The kernel takes a mapping of ids from a user namespace; an init that is never set up has one.
+    fn mapping(&self, from: (u32, u32), to: (u32, u32)) -> Result<fs::File> {
+        let holder = self.launch(&Launch::default())?;
+        self.0.identity.map(holder.pid, from, to)?;
+        let path = format!("/proc/{}/ns/user", holder.pid);
+        fs::File::open(&path).step_on("open", &path)
+    }
 
+    fn launch(&self, request: &Launch) -> Result<Init> {
+        let (channel, theirs) = Channel::pair()?;
+        let descriptors = [theirs.as_fd()];
         let mut launcher = self.0.launcher.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut answer = launcher.channel.call(&request, &descriptors);
+        let mut answer = launcher.channel.call(request, &descriptors);
         if matches!(answer, Err(Error::Gone)) {
             tracing::warn!("the sandbox launcher has ended; starting another");
             *launcher = Launcher::start()?;
-            answer = launcher.channel.call(&request, &descriptors);
+            answer = launcher.channel.call(request, &descriptors);
         }
         let (pid, mut descriptors) = answer?;
         Ok(Init { channel, pid, pidfd: descriptors.pop().ok_or(Error::Gone)? })

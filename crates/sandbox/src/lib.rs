@@ -2,11 +2,11 @@
 //!
 //! Three kinds of process take part:
 //!
-//! - The **supervisor** is whoever calls this crate. It makes each sandbox's cgroup, holds the outer
+//! - The **supervisor** is whoever calls this crate. It sets each sandbox's limits, holds the outer
 //!   ends of all pipes, and decides from its own counts when a limit is passed. It never resolves a
 //!   path that a sandbox controls.
 //! - The **launcher** (`inside/launcher.rs`) is one small single-threaded copy of the same executable
-//!   per [`Host`]. It forks inits and removes their cgroups, also after the supervisor is killed.
+//!   per [`Host`]. It makes cgroups and inits, and removes them also after the supervisor is killed.
 //! - An **init** (`inside/init.rs`) is process 1 of one sandbox. It builds the root, gives up its
 //!   privileges, and then starts programs and opens files on the supervisor's request. When it ends,
 //!   the kernel ends everything in the sandbox.

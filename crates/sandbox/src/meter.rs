@@ -85,6 +85,11 @@ impl Meter {
         Ok(())
     }
 
+    /// Ending takes locks of the whole kernel and frees memory, so it should not wait for spare time.
+    pub fn hurry(&mut self) {
+        self.cgroup.set_weight(Weight::Normal);
+    }
+
     pub fn set_background(&mut self) {
         self.background = true;
         self.weigh();

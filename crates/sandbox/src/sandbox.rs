@@ -105,3 +105,9 @@ impl Sandbox {
         self.meter.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.meter().hurry();
+    }
+}

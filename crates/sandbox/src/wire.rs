@@ -24,12 +24,13 @@ const MAX_BYTES: usize = 16 << 20;
 /// Far beyond any honest answer, even from a sandbox with the lowest weight on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// Asks the launcher for an init. Carries the init's socket and, on cgroup v2, the cgroup to start in.
-/// The answer is its process id, with a pidfd.
-#[derive(Serialize, Deserialize)]
+/// Asks the launcher for an init, and carries its socket. The answer is its process id, with a pidfd.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Launch {
-    /// Removed when the init has ended.
+    /// Made now, and removed when the init has ended.
     pub cgroups: Vec<PathBuf>,
+    /// The cgroup v2 that the init is born in.
+    pub start_in: Option<PathBuf>,
 }
 
 /// The first message to an init. Carries the cgroup v1 `tasks` files, then any mounts for the overlays.

@@ -9,7 +9,7 @@ use std::sync::{Mutex, OnceLock};
 use rustix::fs::Access;
 use rustix::process::{Pid, test_kill_process};
 
-use super::{Cgroup, Folders, Version, delegation};
+use super::{Folders, Place, Version, delegation};
 use crate::doctor::machine::fix_or_container;
 use crate::error::{Error, Result, Step};
 
@@ -49,10 +49,10 @@ impl Hierarchy {
         Ok(found)
     }
 
-    pub fn create(&self, memory: u64, processes: u32) -> Result<Cgroup> {
+    pub fn next_place(&self) -> Place {
         let number = self.made.fetch_add(1, Ordering::Relaxed);
         let name = format!("{}{}-{number}", self.prefix, std::process::id());
-        Cgroup::create(self.version, self.parents.join(&name), memory, processes)
+        Place { version: self.version, folders: self.parents.join(&name) }
     }
 
     pub fn describe(&self) -> String {

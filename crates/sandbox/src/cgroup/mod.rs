@@ -12,6 +12,7 @@ use std::time::Duration;
 pub use hierarchy::Hierarchy;
 
 use crate::error::{Error, Result, Step};
+use crate::wire::Launch;
 
 /// Below this, telling the page cache apart costs more than it is worth.
 const SMALL_USE: u64 = 16 << 20;
@@ -74,49 +75,45 @@ impl Version {
     }
 }
 
+/// Where a cgroup is to be. The launcher makes it, so that it is removed whenever the supervisor ends.
+pub struct Place {
+    version: Version,
+    folders: Folders,
+}
+
+impl Place {
+    /// Moving a whole process between cgroups waits for an RCU grace period, some 10 ms. On v2 the init
+    /// avoids that by being born in its cgroup.
+    pub fn launch(&self) -> Launch {
+        let start_in = (self.version == Version::V2).then(|| self.folders.memory.clone());
+        Launch { cgroups: self.folders.distinct(), start_in }
+    }
+}
+
 impl Cgroup {
-    fn create(version: Version, folders: Folders, memory: u64, processes: u32) -> Result<Self> {
+    pub fn open(Place { version, folders }: Place, memory: u64, processes: u32) -> Result<Self> {
+        write(&folders.pids, "pids.max", processes)?;
+        match write(&folders.memory, version.pick("memory.swappiness", "memory.swap.max"), 0) {
+            Err(error) if error.errno() == Some(libc::ENOENT) && !has_swap() => {}
+            outcome => outcome?,
+        }
         let open = |path: PathBuf| fs::File::open(&path).step_on("open", &path);
-        let make = || {
-            for folder in folders.distinct() {
-                fs::create_dir(&folder).step_on("make the cgroup", &folder)?;
-            }
-            write(&folders.pids, "pids.max", processes)?;
-            match write(&folders.memory, version.pick("memory.swappiness", "memory.swap.max"), 0) {
-                Err(error) if error.errno() == Some(libc::ENOENT) && !has_swap() => {}
-                outcome => outcome?,
-            }
-            let cgroup = Self {
-                version,
-                weight: Weight::Normal,
-                oom_counter: open(folders.memory.join(version.pick("memory.oom_control", "memory.events")))?,
-                cpu_counter: open(folders.cpuacct.join(version.pick("cpuacct.usage", "cpu.stat")))?,
-                folders: folders.clone(),
-            };
-            cgroup.set_memory_limit(memory)?;
-            Ok(cgroup)
+        let cgroup = Self {
+            version,
+            weight: Weight::Normal,
+            oom_counter: open(folders.memory.join(version.pick("memory.oom_control", "memory.events")))?,
+            cpu_counter: open(folders.cpuacct.join(version.pick("cpuacct.usage", "cpu.stat")))?,
+            folders,
         };
-        make().inspect_err(|_| remove(&folders.distinct()))
+        cgroup.set_memory_limit(memory)?;
+        Ok(cgroup)
     }
 
     pub fn folders(&self) -> Vec<PathBuf> {
         self.folders.distinct()
     }
 
-    /// For a cgroup that no init has entered. The launcher removes the others.
-    pub fn remove(&self) {
-        remove(&self.folders());
-    }
-
-    /// Moving a whole process between cgroups waits for an RCU grace period, some 10 ms. On v2 the init
-    /// avoids that by being born in its cgroup...
-    pub fn folder_to_start_in(&self) -> Result<Option<OwnedFd>> {
-        let folder = &self.folders.memory;
-        let open = || fs::File::open(folder).map(OwnedFd::from).step_on("open", folder);
-        (self.version == Version::V2).then(open).transpose()
-    }
-
-    /// ...and on v1 by moving its own, only thread.
+    /// On v1 the init joins through these by moving its own, only thread, which needs no grace period.
     pub fn task_files(&self) -> Result<Vec<OwnedFd>> {
         let open = |folder: &PathBuf| {
             fs::File::options()
@@ -206,6 +203,11 @@ impl Cgroup {
     fn memory_file(&self, name: &str) -> Result<String> {
         read(&self.folders.memory, name)
     }
+}
+
+pub fn make(folders: &[PathBuf]) -> Result<()> {
+    // One may exist, if the launcher before this one ended halfway.
+    folders.iter().try_for_each(|folder| fs::create_dir_all(folder).step_on("make the cgroup", folder))
 }
 
 pub fn remove(folders: &[PathBuf]) {

@@ -12,12 +12,12 @@ pub const ORDINARY: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_sendfile, SYS_splice, SYS_tee, SYS_copy_file_range, SYS_close,
     SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fcntl, SYS_ioctl, SYS_flock, SYS_fsync,
-    SYS_fdatasync, SYS_sync_file_range, SYS_fadvise64, SYS_readahead, SYS_fallocate, SYS_truncate,
+    SYS_fdatasync, SYS_fadvise64, SYS_readahead, SYS_fallocate, SYS_truncate,
     SYS_ftruncate,
     // Files. The mount namespace decides which.
     SYS_openat, SYS_openat2, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat,
     SYS_faccessat2, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat,
-    SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_readlinkat, SYS_fchmod,
+    SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_readlinkat, SYS_fchmod,
     SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_umask, SYS_utimensat, SYS_getxattr, SYS_lgetxattr,
     SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr,
     // Memory.
@@ -32,7 +32,7 @@ pub const ORDINARY: &[c_long] = &[
     // Identity and limits.
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
     SYS_setuid, SYS_setgid, SYS_setreuid, SYS_setregid, SYS_setresuid, SYS_setresgid, SYS_capget,
-    SYS_capset, SYS_getrlimit, SYS_setrlimit, SYS_prlimit64, SYS_getrusage, SYS_times, SYS_uname,
+    SYS_capset, SYS_prlimit64, SYS_getrusage, SYS_times, SYS_uname,
     SYS_sysinfo, SYS_getrandom, SYS_getcpu,
     // Scheduling, within the cgroup's share.
     SYS_getpriority, SYS_setpriority, SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_setaffinity,
@@ -58,7 +58,7 @@ pub const ORDINARY: &[c_long] = &[
     SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
 ];
 
-/// Older forms of the same, which newer architectures never had.
+/// Older forms of the same, of which newer architectures have few.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 pub const OLDER: &[c_long] = &[
@@ -67,9 +67,16 @@ pub const OLDER: &[c_long] = &[
     SYS_utime, SYS_utimes, SYS_futimesat, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create,
     SYS_epoll_wait, SYS_eventfd, SYS_signalfd, SYS_inotify_init, SYS_fork, SYS_vfork, SYS_getpgrp,
     SYS_alarm, SYS_pause, SYS_time, SYS_arch_prctl,
+    SYS_renameat, SYS_sync_file_range, SYS_getrlimit, SETRLIMIT,
 ];
-#[cfg(not(target_arch = "x86_64"))]
-pub const OLDER: &[c_long] = &[];
+#[cfg(target_arch = "x86_64")]
+pub const SETRLIMIT: c_long = SYS_setrlimit;
+
+/// `renameat`, `sync_file_range`, `getrlimit` and `setrlimit`, which the libc crate does not name here.
+#[cfg(target_arch = "aarch64")]
+pub const OLDER: &[c_long] = &[38, 84, 163, SETRLIMIT];
+#[cfg(target_arch = "aarch64")]
+pub const SETRLIMIT: c_long = 164;
 
 /// Allowed only until an init has set its sandbox up. `clone3` hides its flags from the filter; C
 /// libraries fall back to `clone`.

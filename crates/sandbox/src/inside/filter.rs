@@ -13,7 +13,7 @@ use seccompiler::{
     BackendError, BpfProgram, BpfProgramRef, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use super::calls::{OLDER, ORDINARY, SETTING_UP};
+use super::calls::{OLDER, ORDINARY, SETRLIMIT, SETTING_UP};
 use crate::error::{Error, Result};
 
 type Rules = BTreeMap<i64, Vec<SeccompRule>>;
@@ -61,8 +61,10 @@ fn withdrawn() -> Result<Rules, BackendError> {
     // Lowering the core limit from 1 to 0 would let a crash start the host's core handler.
     let core = libc::RLIMIT_CORE as i32;
     let sets_a_limit = SeccompCondition::new(2, Qword, Ne, 0)?;
-    rules.insert(libc::SYS_setrlimit, vec![SeccompRule::new(vec![equals(0, core)?])?]);
-    rules.insert(libc::SYS_prlimit64, vec![SeccompRule::new(vec![equals(1, core)?, sets_a_limit])?]);
+    rules.insert(SETRLIMIT, vec![SeccompRule::new(vec![equals(0, core)?])?]);
+    let changes = |what| SeccompRule::new(vec![what, sets_a_limit.clone()]);
+    // The init's limits could otherwise be lowered until it fails, which would look like our error.
+    rules.insert(libc::SYS_prlimit64, vec![changes(equals(1, core)?)?, changes(equals(0, 1)?)?]);
     Ok(rules)
 }
 

@@ -1,7 +1,9 @@
-//! Forks an init for each request, and removes its cgroups when it has ended.
+//! Forks an init with its cgroups for each request, and removes those when it has ended.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::path::Path;
 
 use rustix::fs::Mode;
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, setrlimit};
@@ -9,7 +11,8 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, se
 use super::children::{Children, reap};
 use super::programs::Slots;
 use super::{filter, init};
-use crate::error::{Error, Result, Step, checked};
+use crate::cgroup;
+use crate::error::{Result, Step, checked};
 use crate::wire::{Channel, Launch};
 
 pub fn run() -> Result<()> {
@@ -29,10 +32,13 @@ pub fn run() -> Result<()> {
     let mut inits = HashMap::new();
     while let Ok(has_request) = children.sleep(&channel) {
         if has_request {
-            let Ok((Launch { cgroups }, descriptors)) = channel.receive() else { break };
-            let mut descriptors = descriptors.into_iter();
-            let (socket, cgroup) = (descriptors.next().ok_or(Error::Gone)?, descriptors.next());
-            let answer = match prepared.clone().and_then(|inner| Ok((fork(cgroup)?, inner))) {
+            let Ok((Launch { cgroups, start_in }, mut descriptors)) = channel.receive() else { break };
+            let Some(socket) = descriptors.pop() else { break };
+            let forked = prepared.clone().and_then(|inner| {
+                cgroup::make(&cgroups)?;
+                Ok((fork(start_in.as_deref())?, inner))
+            });
+            let answer = match forked {
                 Ok((None, inner)) => {
                     drop(channel);
                     super::exit(init::run(Channel(socket.into()), &children, slots, inner));
@@ -41,21 +47,22 @@ pub fn run() -> Result<()> {
                     inits.insert(pid, cgroups);
                     Ok((pid, vec![pidfd]))
                 }
-                Err(error) => Err(error),
+                Err(error) => {
+                    cgroup::remove(&cgroups);
+                    Err(error)
+                }
             };
             if channel.answer(answer).is_err() {
                 break;
             }
         }
-        reap(false)
-            .filter_map(|(pid, _)| inits.remove(&pid))
-            .for_each(|cgroups| crate::cgroup::remove(&cgroups));
+        reap(false).filter_map(|(pid, _)| inits.remove(&pid)).for_each(|cgroups| cgroup::remove(&cgroups));
     }
     // The supervisor has ended. These ids are still ours, as they have not been reaped.
     for pid in inits.keys().filter_map(|&pid| Pid::from_raw(pid)) {
         let _ = kill_process(pid, Signal::KILL);
     }
-    reap(true).filter_map(|(pid, _)| inits.remove(&pid)).for_each(|cgroups| crate::cgroup::remove(&cgroups));
+    reap(true).filter_map(|(pid, _)| inits.remove(&pid)).for_each(|cgroups| cgroup::remove(&cgroups));
     Ok(())
 }
 
@@ -70,9 +77,12 @@ fn forget_inheritance() -> Result<()> {
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     // A core limit of one byte is the kernel's sign not to start a piped core handler either.
-    for (resource, soft, hard) in
-        [(Resource::Core, 1, Some(1)), (Resource::Nofile, 4096, Some(4096)), (Resource::Stack, 8 << 20, None)]
-    {
+    for (resource, soft, hard) in [
+        (Resource::Core, 1, Some(1)),
+        (Resource::Nofile, 4096, Some(4096)),
+        (Resource::Stack, 8 << 20, None),
+        (Resource::Rtprio, 0, Some(0)),
+    ] {
         let maximum = [getrlimit(resource).maximum, hard].into_iter().flatten().min();
         let current = Some(maximum.map_or(soft, |maximum| maximum.min(soft)));
         setrlimit(resource, Rlimit { current, maximum }).step("set a resource limit")?;
@@ -99,8 +109,9 @@ struct CloneArguments {
 
 /// Returns `None` in the child. The child makes the costlier namespaces itself, in its own cgroup, so
 /// that the launcher is soon free again.
-fn fork(cgroup: Option<OwnedFd>) -> Result<Option<(i32, OwnedFd)>> {
+fn fork(cgroup: Option<&Path>) -> Result<Option<(i32, OwnedFd)>> {
     const CLONE_INTO_CGROUP: u64 = 1 << 33;
+    let cgroup = cgroup.map(|folder| File::open(folder).step_on("open", folder)).transpose()?;
     let mut pidfd: libc::c_int = -1;
     let arguments = CloneArguments {
         flags: (libc::CLONE_NEWUSER | libc::CLONE_NEWPID | libc::CLONE_PIDFD) as u64

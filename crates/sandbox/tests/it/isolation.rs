@@ -115,7 +115,9 @@ fn calls_that_reach_past_the_namespaces_are_refused() {
         socket(AF_INET, IPPROTO_SCTP),
     ]);
     refused.push((SYS_clone, [(CLONE_NEWUSER | SIGCHLD).into(), 0, 0]));
-    refused.push((SYS_setrlimit, [RLIMIT_CORE.into(), 0, 0]));
+    refused.extend(
+        [[0, RLIMIT_CORE.into(), 1], [1, RLIMIT_NOFILE.into(), 1]].map(|limit| (SYS_prlimit64, limit)),
+    );
     // The x32 form of getpid.
     refused.push((0x4000_0000 | SYS_getpid, [0; 3]));
     assert_eq!(errors(&refused), vec![ENOSYS; refused.len()]);
