@@ -37,8 +37,10 @@ impl Handler {
     /// Files count for more than keys, since keys for another judge are often inherited.
     pub(crate) fn infer(folder: &Path, evaluation: &Object, language: Option<&str>) -> Self {
         let tests = folder.join("evaluation");
-        let named_suite = ["test_suite", "plan_name"].iter().find_map(|key| evaluation.get(*key)?.as_str());
-        if tests.join(named_suite.unwrap_or("plan.json")).is_file() {
+        let named_suite =
+            ["test_suite", "plan_name", "testplan"].iter().find_map(|key| evaluation.get(*key)?.as_str());
+        let suite = Path::new(named_suite.unwrap_or("plan.json"));
+        if suite.is_relative() && !suite.iter().any(|part| part == "..") && tests.join(suite).is_file() {
             return Self::Tested;
         }
         let extensions: Vec<_> = (tests.read_dir().into_iter().flatten().flatten())

@@ -6,8 +6,9 @@ use regex::Regex;
 
 use super::html::{Tag, escape, pattern};
 
-/// A whole list. Its one group is what stands between the braces.
-pub const LIST: &str = r"\{:((?:\\\}|[^:/}])(?:\\\}|[^}])*)\}";
+/// A whole list. Its one group is what stands between the braces. It cannot hold the start of another,
+/// or each of many lists that never end would be searched to the end of the text.
+pub const LIST: &str = r"\{:((?:\\\}|[^:/{}])(?:\\\}|[^{}]|\{[^:{}])*)\}";
 
 static ITEM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"([\w-]+)=(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)')|([.#])([A-Za-z_-][\w:-]*)"#)
@@ -39,6 +40,11 @@ impl Attributes {
         } else {
             self.others.push((name.into(), value));
         }
+    }
+
+    pub fn extend(&mut self, more: &Self) {
+        self.classes.extend_from_slice(&more.classes);
+        self.others.extend_from_slice(&more.others);
     }
 
     /// Adds them to the first tag of some HTML.

@@ -14,11 +14,11 @@ use super::table::Table;
 const MAX_DEPTH: usize = 24;
 
 static ATTRIBUTE_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^{LIST}\s*$")));
-static LIST_ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-+*]|\d+\.)[ \t]{1,4}"));
+static LIST_ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-+*]|\d{1,9}\.)[ \t]{1,4}"));
 static FENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:(`{3,})[^`]*|(~{3,}).*)$"));
 static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(#{1,6}\s.*?)(?:\s\{(#[\w:-]+)\})?\s*$"));
 static SILENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?i:<!doctype[^>]*>|\{::options [^}]*\}|\{::comment\}(?s:.*?)(?:\{:/\w*\}|$))")
+    pattern(r"^(?i:(?:<!doctype[^>\n]*>|\{::options [^}\n]*\}|\{::comment\}(?s:.*?)(?:\{:/\w*\}|$)) *)+")
 });
 
 pub fn rewrite(source: &str, parts: &mut Parts) -> String {
@@ -198,7 +198,7 @@ impl<'p> Blocks<'p> {
     }
 
     fn read_table<'s>(&mut self, source: &'s str) -> Option<&'s str> {
-        if !self.text.is_empty() || !split_line(source).0.contains('|') {
+        if !self.text.is_empty() || !Table::starts(source) {
             return None;
         }
         let (mut lines, mut rest) = (Vec::new(), source);
@@ -229,13 +229,15 @@ impl<'p> Blocks<'p> {
 
     /// Unlike CommonMark's, an HTML block lasts up to its end tag, blank lines or not.
     fn read_html<'s>(&mut self, source: &'s str) -> Option<&'s str> {
-        let rest = if source.starts_with("<!--") {
-            source.split_once("-->").map_or("", |(_, rest)| rest)
-        } else {
-            self.read_element(&Tag::leading(source).filter(|tag| !tag.is_span())?, source)
-        };
-        let (beside, after) = split_line(rest);
-        Some(if beside.trim().is_empty() { after } else { rest.trim_start() })
+        let mut rest = source;
+        loop {
+            let next = rest.trim_start_matches([' ', '\t']);
+            rest = match Tag::leading(next).filter(|tag| !tag.is_span()) {
+                Some(tag) => self.read_element(&tag, next),
+                None if next.starts_with("<!--") => next.split_once("-->").map_or("", |(_, rest)| rest),
+                None => return (rest.len() < source.len()).then(|| next.strip_prefix('\n').unwrap_or(next)),
+            };
+        }
     }
 
     fn read_element<'s>(&mut self, tag: &Tag, source: &'s str) -> &'s str {

@@ -39,31 +39,28 @@ struct Renderer<'r> {
 
 impl<'r> Renderer<'r> {
     fn finish_children(&mut self, parent: Node) {
-        let mut waiting: Vec<&Attributes> = Vec::new();
-        let mut previous: Option<Node> = None;
+        let mut waiting = None;
+        let mut finished: Vec<(Node, Option<Attributes>)> = Vec::new();
         let mut bare_text = false;
         for node in parent.children().collect::<Vec<_>>() {
-            match self.part(node) {
-                Some(Part::ForNext(attributes)) => waiting.push(attributes),
-                Some(Part::ForPrevious(attributes)) => {
-                    previous.into_iter().for_each(|it| self.add(attributes, it))
+            let (target, attributes) = match (self.part(node), finished.last_mut()) {
+                (Some(Part::ForNext(attributes)), _) => (&mut waiting, attributes),
+                (Some(Part::ForPrevious(attributes)), Some((_, own))) => (own, attributes),
+                (Some(Part::ForSpan(attributes, _)), Some((span, own))) if !is_text(span) => {
+                    (own, attributes)
                 }
-                Some(Part::ForSpan(attributes, text)) => match previous.filter(|it| !is_text(it)) {
-                    Some(span) => self.add(attributes, span),
-                    None => {
-                        set_html(node, text.clone());
-                        continue;
-                    }
-                },
-                part => {
+                (part, _) => {
                     self.finish(node, part, bare_text);
                     bare_text = matches!(part, Some(Part::AroundText(_)));
-                    waiting.drain(..).for_each(|attributes| self.add(attributes, node));
-                    previous = Some(node);
+                    finished.push((node, waiting.take()));
                     continue;
                 }
-            }
+            };
+            target.get_or_insert_default().extend(attributes);
             node.detach();
+        }
+        for (node, attributes) in finished {
+            attributes.inspect(|attributes| self.add(attributes, node));
         }
     }
 
@@ -74,8 +71,10 @@ impl<'r> Renderer<'r> {
             _ => None,
         };
         let group = node.first_child().and_then(|first| self.part(first));
-        if let Some(Part::Html(html) | Part::AroundText(html)) = part {
+        if let Some(Part::Html(html) | Part::AroundText(html) | Part::ForSpan(_, html)) = part {
             set_html(node, html.clone());
+        } else if let Some(Part::ForPrevious(_)) = part {
+            set_html(node, String::new());
         } else if let Some(Part::Group(start)) = group {
             let content: String = node.children().skip(1).map(|child| self.html(child)).collect();
             set_html(node, format!("{start}{content}\n"));

@@ -9,15 +9,14 @@ pub struct Table {
 }
 
 impl Table {
-    /// `None` unless all these lines make a table.
+    /// kramdown also makes a table of any other paragraph with a bar in it, which no author means.
+    pub fn starts(text: &str) -> bool {
+        text.starts_with('|')
+            || text.lines().nth(1).is_some_and(|line| line.contains('|') && is_rule(line, '-'))
+    }
+
+    /// `None` if the lines hold no cells.
     pub fn parse(lines: &[&str]) -> Option<Self> {
-        let is_rule = |line: &str, stroke| {
-            line.contains(stroke) && line.chars().all(|c| c == stroke || "+|: \t".contains(c))
-        };
-        let marked = lines.first()?.trim_start().starts_with('|') || is_rule(lines.get(1)?, '-');
-        if !marked || !lines.iter().all(|line| line.contains('|')) {
-            return None;
-        }
         let mut table = Self { sections: Vec::new(), alignments: Vec::new() };
         let (mut rows, mut section) = (Vec::new(), "tbody");
         for line in lines {
@@ -41,6 +40,10 @@ impl Table {
     pub fn cell_attributes(&self, column: usize) -> &'static str {
         self.alignments.get(column).unwrap_or(&"")
     }
+}
+
+fn is_rule(line: &str, stroke: char) -> bool {
+    line.contains(stroke) && line.chars().all(|c| c == stroke || "+|: \t".contains(c))
 }
 
 fn alignment(rule: &str) -> Option<&'static str> {

@@ -23,7 +23,7 @@ fn attribute_lists_reach_the_block_before_or_after() {
 fn attribute_lists_reach_spans_but_not_text_or_code() {
     check(
         "![a](media/my cat.png){:data-caption=\"*5* < 6\" width=\"40%\"}{: .dark-only}",
-        r#"<p><img class="dark-only" width="40%" data-caption="*5* &lt; 6" src="media/my%20cat.png" alt="a" /></p>"#,
+        r#"<p><img width="40%" data-caption="*5* &lt; 6" class="dark-only" src="media/my%20cat.png" alt="a" /></p>"#,
     );
     check("`f(x){:.2f}` and (x){:.2f}", "<p><code>f(x){:.2f}</code> and (x){:.2f}</p>");
 }

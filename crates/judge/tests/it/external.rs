@@ -183,3 +183,23 @@ fn what_is_missing_is_named() {
     assert!(said(&case.judge()).contains("the image 'our-cobol'"));
     assert!(said(&judge(&case.prepare(false), |_| {})).contains("needs the judge 'own'"));
 }
+
+#[test]
+fn java_tools_start_from_their_archive_and_say_nothing_of_it() {
+    let script = r#"set -e; echo 'class A { public static void main(String[] a) { System.out.print(6 * 7); } }' > A.java
+        noise="$(javac -J-Xshare:on A.java 2>&1; jar -J-Xshare:on -cf a.jar A.class 2>&1)"
+        jq -n --arg d "$noise$(java -cp a.jar A)" '{accepted: true, status: "correct", description: $d}'"#;
+    let config = r#"{"image": "dodona-java21", "memory_limit": 500000000}"#;
+    let feedback = Case::new(script).with("judge/config.json", config).judge();
+    assert_eq!(feedback.description, "42", "{feedback:?}");
+}
+
+#[test]
+fn a_python_judge_has_its_libraries_and_its_own_bytecode() {
+    let module = "import emmet, json, os\n\
+                  print(json.dumps({'accepted': True, 'status': 'correct', 'description': str(os.path.exists(__cached__))}))";
+    let case = Case::new(r#"cd "${0%/run}"; python -B -c 'import lib.verdict'"#)
+        .with("judge/lib/verdict.py", module);
+    let feedback = case.with("judge/config.json", r#"{"image": "dodona-html"}"#).judge();
+    assert_eq!(feedback.description, "True", "{feedback:?}");
+}

@@ -2,6 +2,14 @@ use selloi_testbed::Installation;
 
 use crate::server::SELLOI;
 
+/// Returns the file's path.
+fn write(folder: &std::path::Path, name: &str, content: impl AsRef<[u8]>) -> String {
+    let file = folder.join(name);
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    std::fs::write(&file, content).unwrap();
+    file.display().to_string()
+}
+
 #[test]
 fn a_new_exercise_passes_its_check_and_overwrites_nothing() {
     let folder = tempfile::tempdir().unwrap();
@@ -16,12 +24,7 @@ fn a_new_exercise_passes_its_check_and_overwrites_nothing() {
 #[test]
 fn the_operators_toolchains_are_listed_and_given_to_judges() {
     let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, content: &str| {
-        let file = folder.path().join(name);
-        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-        std::fs::write(&file, content).unwrap();
-        file.display().to_string()
-    };
+    let write = |name, content: &str| write(folder.path(), name, content);
     let verdict = write("cobol/bin/verdict", r#"{"accepted": true, "status": "correct"}"#);
     let settings = format!("[toolchains.our-cobol]\nhost = '{}'", verdict.trim_end_matches("/bin/verdict"));
     let selloi =
@@ -48,4 +51,32 @@ fn completions_know_the_subcommands() {
         let script = Installation::new(SELLOI, folder.path()).run(&["completions", shell]).unwrap();
         assert!(script.contains("set-token"), "{shell}");
     }
+}
+
+#[test]
+fn a_judge_runs_in_the_image_that_the_operator_gives() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, content: &str| write(folder.path(), name, content);
+    let config = r#"{"os": "linux", "architecture": "ARCH", "config": {"Env": ["STATUS=correct"]},
+                     "rootfs": {"type": "layers", "diff_ids": ["sha256:DIGEST"]}}"#;
+    write(
+        "config.in",
+        &config.replace("ARCH", if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" }),
+    );
+    write("manifest.json", r#"[{"Config": "c.json", "Layers": ["layer.tar"]}]"#);
+    let build = r#"mkdir bin && cp /bin/busybox bin/sh && tar cf layer.tar bin &&
+        sed "s/DIGEST/$(sha256sum layer.tar | cut -c-64)/" config.in > c.json && tar cf image.tar *.json layer.tar"#;
+    assert!(
+        std::process::Command::new("sh").args(["-c", build]).current_dir(&folder).status().unwrap().success()
+    );
+
+    let settings = format!("[images]\ndodona-java21 = '{}/image.tar'", folder.path().display());
+    let selloi =
+        Installation::new(SELLOI, folder.path()).with("SELLOI_TOOLCHAINS", write("settings.toml", &settings));
+    let run =
+        write("judge/run", r#"test ! -e /usr/bin && echo "{\"accepted\": true, \"status\": \"$STATUS\"}""#);
+    let config = write("exercise/config.json", r#"{"evaluation": {"image": "dodona-java21"}}"#);
+    let (judge, exercise) = (run.trim_end_matches("run"), config.trim_end_matches("config.json"));
+    let judged = selloi.command(&["judge", exercise, &config, "--judge", judge]).output().unwrap();
+    assert!(judged.status.success(), "{judged:?}");
 }
