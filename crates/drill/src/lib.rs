@@ -4,6 +4,7 @@
 //! and the `selloi-drill` program runs them in full.
 
 mod crowd;
+mod external;
 mod fairness;
 mod faults;
 mod queue;
@@ -13,6 +14,7 @@ mod students;
 use std::time::Duration;
 
 pub use crowd::crowd;
+pub use external::trivial_judge;
 pub use fairness::fairness;
 pub use faults::faults;
 pub use queue::{pick_up, throughput};

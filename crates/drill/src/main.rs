@@ -25,6 +25,11 @@ enum Drill {
         #[arg(long, default_value_t = 500)]
         students: usize,
     },
+    /// An external judge that does nothing, with few files and with many, on SQLite
+    External {
+        #[arg(long, value_delimiter = ',', default_value = "10,10000")]
+        files: Vec<usize>,
+    },
     /// A right solution among endless loops
     Fairness {
         #[arg(long, default_value_t = 500)]
@@ -58,6 +63,12 @@ fn main() {
             println!(
                 "From the first hand-in\n  to each acknowledgement: {acknowledged}\n  to each verdict: {judged}"
             );
+        }
+        Drill::External { files } => {
+            for count in files {
+                let (first, others) = selloi_drill::trivial_judge(&selloi, count, 200);
+                println!("{count} files, from hand-in to verdict: the first {first:.1?}, then {others}");
+            }
         }
         Drill::Fairness { rejudged } => {
             println!("From hand-in to verdict: {}", selloi_drill::fairness(&selloi, database, rejudged, 20));
