@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Parser;
 use selloi_drill::Database;
 
-/// Rehearses exam day on this machine.
+/// Measures Selloi, and rehearses exam day, on this machine.
 #[derive(Parser)]
 struct Args {
     #[command(subcommand)]
@@ -20,6 +20,13 @@ struct Args {
 
 #[derive(clap::Subcommand)]
 enum Drill {
+    /// Time every judge and language
+    Bench(selloi_drill::Options),
+    /// Time syncing and checking a repository
+    Repository {
+        #[arg(long, value_delimiter = ',', default_value = "300,3000")]
+        exercises: Vec<usize>,
+    },
     /// Everybody hands in within one second, with an open event stream
     Crowd {
         #[arg(long, default_value_t = 500)]
@@ -58,6 +65,10 @@ enum Drill {
 fn main() {
     let Args { drill, selloi, database } = Args::parse();
     match drill {
+        Drill::Bench(options) => selloi_drill::bench(&selloi, &options),
+        Drill::Repository { exercises } => {
+            exercises.into_iter().for_each(|count| selloi_drill::repository(&selloi, count))
+        }
         Drill::Crowd { students } => {
             let (acknowledged, judged) = selloi_drill::crowd(&selloi, database, students);
             println!(

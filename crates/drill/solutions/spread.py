@@ -1,0 +1,2 @@
+def spread(numbers: list[int]) -> int:
+    return max(numbers) - min(numbers)
