@@ -14,6 +14,7 @@ pub use selloi_sandbox::{HOME, WORKDIR};
 
 /// Where [`Site::build`] puts its sources and finds what was built.
 pub const BUILD: &str = "/home/runner/build";
+const MAX_BUILT: u64 = 1 << 30;
 
 /// For our own programs, whose time and memory are not the student's.
 pub const OWN_LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 2 << 30, output: 16 << 20 };
@@ -56,7 +57,9 @@ impl Site {
         let arguments = steps.iter().flat_map(|step| &step.args).map(String::as_bytes);
         let key: Vec<_> = hosts.chain(files).chain(arguments).collect();
         let host = self.toolchains.derived(name, &key, |folder| -> Result<()> {
-            let sandbox = self.sandbox(mounts)?;
+            let spec = Spec { mounts: mounts.to_vec(), scratch: MAX_BUILT, ..Spec::default() };
+            let sandbox = self.host.create(&spec)?;
+            sandbox.limit(&OWN_LIMITS)?;
             sandbox.write(Path::new(BUILD), sources)?;
             for step in steps {
                 let finished = sandbox.run(&Program { folder: BUILD.into(), ..step.clone() }, b"")?;
@@ -66,7 +69,7 @@ impl Site {
                     return Err(Error::Runtime(format!("cannot build {name}: {:?}\n{output}", finished.end)));
                 }
             }
-            sandbox.read_tree(Path::new(BUILD), 1 << 30)?.iter().try_for_each(|file| save(folder, file))
+            sandbox.read_tree(Path::new(BUILD), MAX_BUILT)?.iter().try_for_each(|file| save(folder, file))
         })?;
         Ok(Mount { host, inside: Path::new("/opt/selloi").join(name) })
     }

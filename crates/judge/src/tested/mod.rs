@@ -2,7 +2,6 @@
 
 mod channels;
 pub mod check;
-#[allow(dead_code)]
 pub mod compile_server;
 mod describe;
 pub mod diagnostics;

@@ -28,3 +28,13 @@ fn typescript() {
 fn csharp() {
     in_language("csharp");
 }
+
+#[test]
+fn java() {
+    in_language("java");
+}
+
+#[test]
+fn kotlin() {
+    in_language("kotlin");
+}

@@ -5,4 +5,5 @@ mod cases;
 mod confinement;
 mod everywhere;
 mod external;
+mod jvm_sources;
 mod python_judge;

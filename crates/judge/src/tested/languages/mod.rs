@@ -1,6 +1,9 @@
 //! The languages of the TESTed judge, one folder each.
 
 mod csharp;
+mod java;
+mod jvm;
+mod kotlin;
 mod node;
 pub mod python;
 
@@ -12,6 +15,8 @@ pub static LANGUAGES: &[&Language] = &[
     &node::JAVASCRIPT,
     &node::TYPESCRIPT,
     &csharp::CSHARP,
+    &java::JAVA,
+    &kotlin::KOTLIN,
 ];
 
 /// The language with this name, title or file extension, in any letter case.
