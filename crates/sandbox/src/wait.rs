@@ -52,6 +52,16 @@ impl Sandbox {
         }
     }
 
+    /// Like [`wait`](Self::wait), but also returns, without an event, once there is stdout to take.
+    pub fn wait_for_stdout(&self, process: &mut Process) -> Result<Option<Event>> {
+        loop {
+            let event = self.advance(process)?;
+            if event.is_some() || !process.stdout.bytes.is_empty() {
+                return Ok(event);
+            }
+        }
+    }
+
     /// Runs a program to its end. After a breach, its process group is killed.
     pub fn run(&self, program: &Program, input: &[u8]) -> Result<Finished> {
         self.finish(program, input, |_| ControlFlow::Continue(()))

@@ -11,7 +11,8 @@ use selloi_suite::Kind;
 use selloi_toolchain::Spec;
 pub use syntax::literal;
 
-use crate::lint::{Filter, Lint};
+use self::ruff::Ruff;
+use crate::lint::Lint;
 use crate::runner::Runner;
 use crate::site::{Site, WORKDIR, file, program};
 use crate::tested::language::{Job, Language, Loaded, Runtime, Support};
@@ -45,7 +46,7 @@ pub static PYTHON: Language = Language {
 
 pub struct Python {
     interpreters: Pool<Runner, Error>,
-    ruff: Arc<Filter>,
+    ruff: Arc<Ruff>,
 }
 
 impl Python {
@@ -79,7 +80,7 @@ impl Python {
         let mounts = [toolchain[0].clone(), harness];
         Ok(Arc::new(Self {
             interpreters: site.pool(move |site| Runner::started(site.sandbox(&mounts)?, interpreter.clone())),
-            ruff: Filter::new(site, toolchain.to_vec(), ruff::program(&toolchain)),
+            ruff: Ruff::new(site, toolchain[0].clone()),
         }))
     }
 
@@ -107,7 +108,7 @@ impl Runtime for Python {
 
     fn lint(&self, job: &Job) -> Option<Lint> {
         let (ruff, code) = (self.ruff.clone(), job.code.to_owned());
-        Some(Lint { quick: true, work: Box::new(move || ruff::notes(&ruff.run(&code)?)) })
+        Some(Lint { quick: true, work: Box::new(move || ruff.notes(&code)) })
     }
 
     fn refill(&self) {
