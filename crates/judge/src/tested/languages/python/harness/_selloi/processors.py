@@ -110,7 +110,9 @@ class OutputProcessor:
 class FileContentChecker(OutputProcessor):
     """Also checks the content of a file that the submission wrote."""
 
-    def __init__(self, fileName: str, expectedFileName: str = "", ignoreTrailingNewlines: bool = True, **more: Any) -> None:
+    def __init__(
+        self, fileName: str, expectedFileName: str = "", ignoreTrailingNewlines: bool = True, **more: Any
+    ) -> None:
         super().__init__(**more)
         self.fileName, self.expectedFileName = fileName, expectedFileName
         self.ignoreTrailingNewlines = ignoreTrailingNewlines

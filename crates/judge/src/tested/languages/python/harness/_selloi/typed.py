@@ -12,11 +12,17 @@ def equal(expected: Any, actual: Any, tolerance: float) -> bool:
     if not has_type(actual, type(expected)):
         return False
     if isinstance(expected, (float, complex)):
-        return bool(expected == actual or abs(expected - actual) < tolerance or (expected != expected and actual != actual))
+        return bool(
+            expected == actual or abs(expected - actual) < tolerance or (expected != expected and actual != actual)
+        )
     if isinstance(expected, (list, tuple)):
-        return len(expected) == len(actual) and all(equal(*pair, tolerance) for pair in zip(expected, actual, strict=True))
+        return len(expected) == len(actual) and all(
+            equal(*pair, tolerance) for pair in zip(expected, actual, strict=True)
+        )
     if isinstance(expected, dict):
-        return expected.keys() == actual.keys() and all(equal(expected[key], actual[key], tolerance) for key in expected)
+        return expected.keys() == actual.keys() and all(
+            equal(expected[key], actual[key], tolerance) for key in expected
+        )
     return bool(expected == actual)
 
 
