@@ -1,14 +1,15 @@
 //! Linters run beside the tests, in sandboxes of their own, and never change a verdict.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
 use selloi_feedback::{Annotation, Command};
-use selloi_sandbox::{Event, Limits, Mount, Pool, Process, Program, Sandbox};
+use selloi_sandbox::{Event, File, Limits, Mount, Pool, Process, Program, Sandbox};
 
 use crate::sheet::Sheet;
-use crate::site::Site;
+use crate::site::{Site, WORKDIR};
 use crate::{Error, Result};
 
 /// How long a verdict waits for a quick linter that is not done yet.
@@ -58,6 +59,33 @@ impl LateNotes {
         }
         None
     }
+}
+
+/// A note without text, from one line and column up to another, all counted from 1.
+pub fn spanning((line, column): (u32, u32), (end_line, end_column): (u32, u32)) -> Annotation {
+    Annotation {
+        row: line.saturating_sub(1),
+        rows: Some(end_line.saturating_sub(line) + 1),
+        column: Some(column.saturating_sub(1)),
+        columns: (line == end_line).then(|| end_column.saturating_sub(column)),
+        ..Annotation::default()
+    }
+}
+
+/// The stdout of a linter that needs an exercise's own files, and so cannot be started ahead.
+pub fn run_among(
+    site: &Site,
+    mounts: &[Mount],
+    files: &[File],
+    program: &Program,
+    input: &str,
+) -> Result<Vec<u8>> {
+    let sandbox = site.sandbox(mounts)?;
+    sandbox.write(Path::new(WORKDIR), files)?;
+    sandbox.limit(&LINT_LIMITS)?;
+    let finished = sandbox.run(program, input.as_bytes())?;
+    finished.end.map_err(|breach| Error::Runtime(format!("{} ended with {breach:?}", program.args[0])))?;
+    Ok(finished.stdout)
 }
 
 /// A program that reads code on stdin and never runs it. It is started ahead, and its sandbox is reused.

@@ -19,6 +19,10 @@ const MAX_BUILT: u64 = 1 << 30;
 /// For our own programs, whose time and memory are not the student's.
 pub const OWN_LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: 2 << 30, output: 16 << 20 };
 
+/// For a compiler that works on a submission.
+pub const COMPILER_LIMITS: Limits =
+    Limits { time: Duration::from_secs(60), memory: 1 << 30, output: 16 << 20 };
+
 pub struct Site {
     pub host: Host,
     pub toolchains: Toolchains,
@@ -93,6 +97,14 @@ macro_rules! sources {
     ($($path:literal),* $(,)?) => { [$($crate::site::file($path, include_bytes!($path))),*] };
 }
 pub(crate) use sources;
+
+/// The same files without their folders.
+pub fn flattened(files: impl IntoIterator<Item = File>) -> Vec<File> {
+    files
+        .into_iter()
+        .map(|file| File { path: file.path.file_name().unwrap_or_default().into(), ..file })
+        .collect()
+}
 
 /// A program in the working folder, with the toolchains' programs on its path. A first argument
 /// without a slash names a program of the first toolchain.

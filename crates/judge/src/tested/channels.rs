@@ -123,6 +123,8 @@ impl Comparison<'_, '_, '_> {
         thrown: Option<Thrown>,
         checked: Option<Checked>,
     ) -> Option<Compared> {
+        let type_name = |name: &String| self.language.syntax.exception_type(name);
+        let thrown = thrown.map(|thrown| Thrown { kind: type_name(&thrown.kind), ..thrown });
         let (message, kind) = match channel {
             Channel::Ignored => return None,
             Channel::Empty => return thrown.map(|thrown| self.attempt.sheet.unexpected(&thrown)),
@@ -130,9 +132,10 @@ impl Comparison<'_, '_, '_> {
                 return Some(self.specific("exception", checked));
             }
             Channel::Expects(ExpectedException::Equal { message, types }) => {
-                (message, types.get(self.language.name))
+                (message, types.get(self.language.name).map(type_name))
             }
         };
+        let kind = kind.as_ref();
         // Both sides show only what the suite asks about.
         let shown = |thrown: &Thrown| {
             let kind = kind.map(|_| thrown.kind.clone()).unwrap_or_default();

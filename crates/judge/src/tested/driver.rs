@@ -29,8 +29,14 @@ pub struct Driver {
 
 impl Driver {
     /// `file` with `«contexts»`, `«entries»` and its own `holes` filled.
-    pub fn write(&self, file: &str, contexts: &[ScriptedContext], holes: &[(&str, &str)]) -> String {
-        let entry = |context: &ScriptedContext| fill(self.entry, &[("index", &context.index.to_string())]);
+    pub fn write<'a>(
+        &self,
+        file: &str,
+        contexts: impl IntoIterator<Item = &'a ScriptedContext>,
+        holes: &[(&str, &str)],
+    ) -> String {
+        let contexts: Vec<_> = contexts.into_iter().collect();
+        let entry = |context: &&ScriptedContext| fill(self.entry, &[("index", &context.index.to_string())]);
         let entries: String = contexts.iter().map(entry).collect();
         let contexts: String = contexts.iter().map(|context| self.context(context)).collect();
         fill(file, &[&[("contexts", &*contexts), ("entries", &*entries)], holes].concat())

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use selloi_sandbox::Breach;
+use selloi_sandbox::{Breach, File};
 use selloi_suite::{Construct, Kind, Needs, Suite};
 
 use super::plan::Setting;
@@ -61,6 +61,14 @@ pub struct Job<'a> {
     pub script: &'a Script,
     /// All of the script's, or one tab's when they did not compile together.
     pub contexts: &'a [ScriptedContext],
+}
+
+impl Job<'_> {
+    /// The file in `evaluation` that one of the language's options names, under the name `path`.
+    pub fn option_file(&self, option: &str, path: &str) -> Option<File> {
+        let name = self.setting.options.of(self.script.language.name, option)?.as_str()?;
+        Some(File { path: path.into(), ..self.setting.resource(name.trim_start_matches("./"))?.clone() })
+    }
 }
 
 pub enum Loaded {

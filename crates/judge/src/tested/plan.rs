@@ -117,7 +117,10 @@ impl Plan {
             None => {
                 let fitting =
                     LANGUAGES.iter().filter(|language| language.obstacle(&self.suite, &self.needs).is_none());
-                fitting.map(|language| language.name).collect()
+                let mut fitting: Vec<_> = fitting.collect();
+                // A language with two names is offered once.
+                fitting.dedup_by_key(|language| language.extensions);
+                fitting.iter().map(|language| language.name).collect()
             }
         }
     }

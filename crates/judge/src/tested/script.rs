@@ -72,6 +72,11 @@ impl ScriptedContext {
         Self { steps: vec![step], ..Self::default() }
     }
 
+    /// Such contexts differ only in what comes with the commands, so they can share their code.
+    pub fn only_runs_main(&self) -> bool {
+        self.runs_main() && self.steps.len() == 1 && !self.has_own_code
+    }
+
     pub fn runs_main(&self) -> bool {
         matches!(self.steps.first(), Some(Step { action: Action::Main(_), .. }))
     }
@@ -126,11 +131,13 @@ impl Script {
                     (self.language.syntax, self.language.naming.variable.apply(variable));
                 declares = variables.insert(variable.clone());
                 declaration = syntax.declaration(&writer, &variable, declared, value).filter(|_| declares);
-                code(if declares && declaration.is_none() {
+                let source = if declares && declaration.is_none() {
                     syntax.assign(&writer, &variable, declared, value)
                 } else {
                     syntax.reassign(&writer, &variable, value)
-                })
+                };
+                declares |= syntax.rebinds();
+                code(source)
             }
             Input::Main { arguments } => Action::Main(arguments.clone()),
             Input::Statement(statement) => code(writer.statement(statement)),

@@ -58,6 +58,11 @@ pub trait Syntax: Sync {
         format!("// {text}")
     }
 
+    /// The value of a variable, whose name is already in the language's case.
+    fn variable(&self, name: String) -> String {
+        name
+    }
+
     fn call(&self, writer: &Writer, call: &Call) -> String {
         writer.dotted_call(call)
     }
@@ -74,6 +79,16 @@ pub trait Syntax: Sync {
     /// Assigns to a variable that is already declared.
     fn reassign(&self, writer: &Writer, variable: &str, value: &Expression) -> String {
         format!("{variable} = {}", writer.expression(value))
+    }
+
+    /// Whether each assignment makes a new variable, as in a language whose variables never change.
+    fn rebinds(&self) -> bool {
+        false
+    }
+
+    /// The type of an exception, from a suite or a harness, as it is compared and shown.
+    fn exception_type(&self, name: &str) -> String {
+        name.into()
     }
 
     /// Declares a variable ahead of its first assignment, so that it outlives a `try` around that.
@@ -111,7 +126,9 @@ impl Writer<'_> {
     pub fn expression(&self, expression: &Expression) -> String {
         match expression {
             Expression::Value(value) => self.value(value),
-            Expression::Variable(name) => self.language.naming.variable.apply(name),
+            Expression::Variable(name) => {
+                self.language.syntax.variable(self.language.naming.variable.apply(name))
+            }
             Expression::Call(call) => self.language.syntax.call(self, call),
         }
     }

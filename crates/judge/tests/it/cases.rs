@@ -38,3 +38,24 @@ fn java() {
 fn kotlin() {
     in_language("kotlin");
 }
+
+#[test]
+fn bash() {
+    in_language("bash");
+}
+
+#[test]
+fn c() {
+    in_language("c");
+}
+
+#[test]
+fn cpp() {
+    in_language("cpp");
+}
+
+#[test]
+fn haskell() {
+    in_language("haskell");
+    assert_all(Case::load("tested-haskell").into_iter().filter(|case| case.language == "runhaskell"));
+}

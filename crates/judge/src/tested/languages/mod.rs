@@ -1,6 +1,10 @@
 //! The languages of the TESTed judge, one folder each.
 
+mod bash;
+mod c;
+mod cpp;
 mod csharp;
+mod haskell;
 mod java;
 mod jvm;
 mod kotlin;
@@ -17,6 +21,11 @@ pub static LANGUAGES: &[&Language] = &[
     &csharp::CSHARP,
     &java::JAVA,
     &kotlin::KOTLIN,
+    &bash::BASH,
+    &c::C,
+    &cpp::CPP,
+    &haskell::HASKELL,
+    &haskell::RUNHASKELL,
 ];
 
 /// The language with this name, title or file extension, in any letter case.
