@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use selloi_feedback::{Feedback, Status};
 use selloi_store::{Job, MAX_TRIES, Recorded, Reporter, Verdict};
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::sleep;
 
 use crate::admission::Ticket;
@@ -39,7 +39,7 @@ pub(crate) async fn to_the_end(worker: Arc<Worker>, job: Job, ticket: Ticket) {
     let reporter = Arc::new(worker.store.reporter(&job));
     let mut phase = worker.phase.subscribe();
     let give_back_at = if job.background { Phase::Finishing } else { Phase::Stopped };
-    let outcome = tokio::select! {
+    let mut outcome = tokio::select! {
         outcome = ticket.during(judge(&worker, &job, &reporter)) => outcome,
         never = worker.store.share_progress(&reporter), if !job.background => match never {},
         () = async { drop(phase.wait_for(|phase| *phase >= give_back_at).await) } => {
@@ -51,12 +51,13 @@ pub(crate) async fn to_the_end(worker: Arc<Worker>, job: Job, ticket: Ticket) {
         }
     };
 
+    let cleaning = outcome.cleaning.take().map(spawn_blocking);
     let started = Instant::now();
     let Some(judgement_id) = record(&worker, &job, &outcome).await else { return };
     let recording = started.elapsed();
     drop((lease, reporter));
     log(&job, &outcome, recording);
-    if let Err(error) = follow_up(&worker, &job, judgement_id, outcome, recording).await {
+    if let Err(error) = follow_up(&worker, &job, judgement_id, outcome, recording, cleaning).await {
         tracing::warn!(%error, "cannot store what followed the verdict");
     }
 }
@@ -114,6 +115,7 @@ async fn follow_up(
     judgement_id: i64,
     outcome: Outcome,
     recording: Duration,
+    cleaning: Option<JoinHandle<Duration>>,
 ) -> selloi_store::Result<()> {
     if let Some(notes) = outcome.late_notes {
         let notes = spawn_blocking(notes).await.unwrap_or_default();
@@ -122,8 +124,8 @@ async fn follow_up(
     if job.background {
         return Ok(());
     }
-    let cleaning = match outcome.cleaning {
-        Some(cleaning) => spawn_blocking(cleaning).await.ok(),
+    let cleaning = match cleaning {
+        Some(cleaning) => cleaning.await.ok(),
         None => None,
     };
     worker.store.note_aftermath(job.submission_id, recording, cleaning).await
