@@ -40,22 +40,22 @@ pub(crate) struct Live {
 
 pub(crate) struct Hub {
     pub process: i64,
-    work: watch::Sender<()>,
+    work: watch::Sender<u64>,
     activity: broadcast::Sender<Activity>,
     channels: Mutex<HashMap<i64, watch::Sender<Live>>>,
 }
 
 impl Hub {
     pub fn new(process: i64) -> Self {
-        let (work, activity) = (watch::Sender::new(()), broadcast::Sender::new(1024));
+        let (work, activity) = (watch::Sender::new(0), broadcast::Sender::new(1024));
         Self { process, work, activity, channels: Mutex::default() }
     }
 
     pub fn deliver(&self, notice: Notice) {
         match notice {
-            Notice::Work => self.work.send_replace(()),
+            Notice::Work => self.work.send_modify(|count| *count += 1),
             Notice::HandedIn(activity) => {
-                self.work.send_replace(());
+                self.work.send_modify(|_| {});
                 let _ = self.activity.send(activity);
             }
             Notice::Judged(activity) => {
@@ -71,7 +71,7 @@ impl Hub {
     }
 
     pub fn wake_all(&self) {
-        self.work.send_replace(());
+        self.deliver(Notice::Work);
         self.channels().values().for_each(|channel| channel.send_modify(|live| live.notices += 1));
     }
 
@@ -138,8 +138,9 @@ impl Drop for Reporter {
 }
 
 impl Store {
-    /// Changes whenever there may be something new to claim.
-    pub fn work_arrivals(&self) -> watch::Receiver<()> {
+    /// Changes whenever there may be something new to claim. Its number rises if that may be more
+    /// than a new hand-in: a rejudge, or work that was given back.
+    pub fn work_arrivals(&self) -> watch::Receiver<u64> {
         self.hub.work.subscribe()
     }
 

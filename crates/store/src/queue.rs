@@ -48,6 +48,8 @@ pub struct Job {
     pub code: String,
     pub language: Option<String>,
     pub locale: Locale,
+    /// Whether more of its kind was waiting.
+    pub has_followers: bool,
 }
 
 impl Store {
@@ -144,7 +146,9 @@ impl Change for Claim {
         let Some((submission_id, tries, created_at)) = claimed else { return Ok(None) };
 
         let row = sqlx::query(
-            "SELECT v.*, s.language AS chosen_language, s.locale, c.code
+            "SELECT v.*, s.language AS chosen_language, s.locale, c.code,
+                    (SELECT submission_id FROM queue WHERE background = q.background AND run IS NULL
+                     ORDER BY turn LIMIT 1) AS follower
              FROM queue q JOIN versions v ON v.id = q.version_id JOIN submissions s ON s.id = q.submission_id
              JOIN sources c ON c.submission_id = s.id WHERE q.submission_id = $1",
         )
@@ -161,6 +165,7 @@ impl Change for Claim {
             code: code_from_bytes(row.try_get("code")?)?,
             language: row.try_get("chosen_language")?,
             locale: row.try_get::<Named<Locale>, _>("locale")?.0,
+            has_followers: row.try_get::<Option<i64>, _>("follower")?.is_some(),
         }))
     }
 }

@@ -55,6 +55,21 @@ pub(crate) enum Phase {
     Stopped,
 }
 
+/// What another claim would find. Asking in vain would take time from the submission that runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prospect {
+    Likely,
+    /// Nothing that can start now, though the end of a run may change that.
+    Blocked,
+    Empty,
+}
+
+impl Prospect {
+    fn after_a_run(self) -> Self {
+        if self == Self::Empty { self } else { Self::Likely }
+    }
+}
+
 pub struct Worker {
     pub(crate) store: Store,
     pub(crate) judges: Arc<dyn Judging>,
@@ -64,6 +79,7 @@ pub struct Worker {
     /// Changes when a job has left the queue, which may let its user's next one start.
     pub(crate) ended: watch::Sender<()>,
     leases: Mutex<HashSet<i64>>,
+    declined: Mutex<HashSet<String>>,
 }
 
 impl Worker {
@@ -76,6 +92,7 @@ impl Worker {
             phase: watch::Sender::new(Phase::Working),
             ended: watch::Sender::new(()),
             leases: Mutex::default(),
+            declined: Mutex::default(),
         })
     }
 
@@ -100,6 +117,11 @@ impl Worker {
         self.phase.send_modify(|phase| *phase = Phase::Finishing.max(*phase));
     }
 
+    /// The judges and languages that it cannot run at present, and so leaves to other workers.
+    pub fn declined(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.declined.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(crate) fn leases(&self) -> MutexGuard<'_, HashSet<i64>> {
         self.leases.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -109,47 +131,51 @@ impl Worker {
         let (mut load, mut phase) = (self.admission.load.subscribe(), self.phase.subscribe());
         let mut safety_net = interval(SAFETY_NET);
         safety_net.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        // Asking an empty queue again would only hold up the commit of a verdict.
-        let (mut may_have_live, mut may_have_background) = (true, true);
+        let [mut live, mut background] = [Prospect::Likely; 2];
+        let mut heard = 0;
         while *phase.borrow_and_update() == Phase::Working {
             while runs.try_join_next().is_some() {}
             let now = *load.borrow_and_update();
             let appetite = |background, memory| self.appetite(background, memory, now.takes_suspects());
-            if let Some(memory) = self.admission.room_for_live(&now).filter(|_| may_have_live) {
-                arrivals.mark_unchanged();
-                ended.mark_unchanged();
-                may_have_live = self.claim(appetite(false, memory), runs).await;
-                may_have_background = true;
-                continue;
-            }
-            let news = [&arrivals, &ended].iter().any(|source| source.has_changed().unwrap_or(false));
-            if let Some(memory) =
-                self.admission.room_for_background(&now).filter(|_| may_have_background && !news)
+            if let Some(memory) = self.admission.room_for_live(&now).filter(|_| live == Prospect::Likely) {
+                live = self.claim(appetite(false, memory), runs).await;
+            } else if let Some(memory) = self.admission.room_for_background(&now)
+                && background == Prospect::Likely
+                && !arrivals.has_changed().unwrap_or(false)
             {
-                may_have_background = self.claim(appetite(true, memory), runs).await;
-                continue;
-            }
-            tokio::select! {
-                _ = arrivals.changed() => may_have_live = true,
-                _ = ended.changed() => may_have_live = true,
-                _ = safety_net.tick() => may_have_live = true,
-                _ = load.changed() => {}
-                _ = phase.changed() => {}
+                background = self.claim(appetite(true, memory), runs).await;
+            } else {
+                tokio::select! {
+                    _ = arrivals.changed() => {
+                        live = Prospect::Likely;
+                        let count = *arrivals.borrow();
+                        if std::mem::replace(&mut heard, count) != count {
+                            background = Prospect::Likely;
+                        }
+                    }
+                    _ = ended.changed() => [live, background] = [live, background].map(Prospect::after_a_run),
+                    _ = safety_net.tick() => [live, background] = [Prospect::Likely; 2],
+                    _ = load.changed() => {}
+                    _ = phase.changed() => {}
+                }
             }
         }
     }
 
     fn appetite(&self, background: bool, memory: u64, suspects: bool) -> Appetite {
-        let Settings { lease, only, except, .. } = self.settings.clone();
+        let Settings { lease, only, mut except, .. } = self.settings.clone();
+        except.extend(self.declined().iter().cloned());
         let memory = memory.try_into().unwrap_or(i64::MAX);
         Appetite { worker: self.store.process_id(), lease, background, memory, only, except, suspects }
     }
 
-    /// Returns whether it found work.
-    async fn claim(self: &Arc<Self>, appetite: Appetite, runs: &mut JoinSet<()>) -> bool {
+    async fn claim(self: &Arc<Self>, appetite: Appetite, runs: &mut JoinSet<()>) -> Prospect {
         let claimed = self.store.claim(appetite).await;
         let claimed = claimed.inspect_err(|error| tracing::warn!(%error, "cannot claim work"));
-        claimed.ok().flatten().map(|job| self.start(job, runs)).is_some()
+        let Ok(Some(job)) = claimed else { return Prospect::Blocked };
+        let prospect = if job.has_followers { Prospect::Likely } else { Prospect::Empty };
+        self.start(job, runs);
+        prospect
     }
 
     fn start(self: &Arc<Self>, job: Job, runs: &mut JoinSet<()>) {

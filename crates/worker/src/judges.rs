@@ -66,8 +66,12 @@ impl Judges {
 
     /// Installs what this version needs and starts its sandboxes. Blocks.
     pub fn warm(&self, version: &Version) -> Result<(), String> {
-        let prepared = self.prepared(version).map_err(|error| error.to_string())?;
-        self.engine.warm(&prepared).map_err(|error| error.to_string())
+        match self.prepared(version) {
+            Ok(prepared) => self.engine.warm(&prepared).map_err(|error| error.to_string()),
+            // It is as broken on any other machine, and its hand-ins say so.
+            Err(NotPrepared::Broken(_)) => Ok(()),
+            Err(NotPrepared::Unavailable(cause)) => Err(cause),
+        }
     }
 
     pub(crate) fn prepared(&self, version: &Version) -> Result<Arc<Prepared>, NotPrepared> {

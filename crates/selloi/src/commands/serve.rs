@@ -69,7 +69,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     }
     watchers.spawn(data.syncer.clone().keep_tidy());
     if !args.web_only {
-        args.judging.warm(&data, &judge.judges).await?;
+        args.judging.warm(&data, &judge).await?;
     }
 
     let mut signals = Signals::catch()?;

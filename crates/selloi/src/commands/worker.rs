@@ -28,7 +28,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     node::block_on(async {
         let data = args.data.open().await?;
         let judge = args.judging.start(&data).await?;
-        args.judging.warm(&data, &judge.judges).await?;
+        args.judging.warm(&data, &judge).await?;
         tokio::spawn(data.syncer.clone().keep_tidy());
         let mut signals = Signals::catch()?;
         tracing::info!("waiting for submissions");

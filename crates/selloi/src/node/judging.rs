@@ -14,6 +14,8 @@ use tokio::task::spawn_blocking;
 
 use super::Data;
 
+const WARM_AGAIN_AFTER: Duration = Duration::from_secs(60);
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingArgs {
@@ -37,6 +39,7 @@ pub struct JudgingArgs {
     allow_network: bool,
 }
 
+#[derive(Clone)]
 pub struct Judge {
     pub judges: Arc<Judges>,
     pub worker: Arc<Worker>,
@@ -67,21 +70,14 @@ impl JudgingArgs {
     }
 
     /// Installs the toolchains that the served exercises need, and starts their sandboxes.
-    pub async fn warm(&self, data: &Data, judges: &Arc<Judges>) -> anyhow::Result<()> {
+    pub async fn warm(&self, data: &Data, judge: &Judge) -> anyhow::Result<()> {
         let named = |names: &[String], version: &Version| {
             let names = tidy(names);
             names.contains(&version.judge) || names.contains(&version.language)
         };
         for version in data.store.typical_versions().await? {
             if (self.only.is_empty() || named(&self.only, &version)) && !named(&self.except, &version) {
-                let (judges, language) = (judges.clone(), version.language.clone());
-                if let Err(cause) = spawn_blocking(move || judges.warm(&version)).await? {
-                    tracing::warn!(
-                        language,
-                        cause,
-                        "cannot get ready to judge; the first hand-in will try again"
-                    );
-                }
+                judge.warm(version, data.store.is_shared()).await;
             }
         }
         Ok(())
@@ -97,6 +93,35 @@ impl JudgingArgs {
             except: tidy(&self.except),
             ..defaults
         }
+    }
+}
+
+impl Judge {
+    /// Where there can be other workers, a failure leaves this judge or language to them for a while.
+    async fn warm(&self, version: Version, has_peers: bool) {
+        let Err(cause) = self.try_to_warm(&version).await else { return };
+        let name = if version.judge_bundle.is_some() { &version.judge } else { &version.language }.clone();
+        if !has_peers {
+            return tracing::warn!(cause, "cannot get ready for {name}; its first hand-in will try again");
+        }
+        tracing::error!(cause, "cannot get ready for {name}; leaving it to other workers meanwhile");
+        self.worker.declined().insert(name.clone());
+        let judge = self.clone();
+        tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(WARM_AGAIN_AFTER).await;
+                if judge.try_to_warm(&version).await.is_ok() {
+                    break;
+                }
+            }
+            judge.worker.declined().remove(&name);
+            tracing::info!("ready for {name} now");
+        });
+    }
+
+    async fn try_to_warm(&self, version: &Version) -> Result<(), String> {
+        let (judges, version) = (self.judges.clone(), version.clone());
+        spawn_blocking(move || judges.warm(&version)).await.map_err(|panic| panic.to_string())?
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests that drive the real `selloi` program.
 
 mod authoring;
+mod cluster;
 mod doctor;
 mod exam_day;
 mod git_host;

@@ -32,7 +32,7 @@ async fn a_hand_in_goes_from_queued_to_its_verdict(class: Class) {
     let fit = Appetite { only: vec!["c".into(), "python".into()], ..appetite() };
     let job = class.store.claim(fit).await.unwrap().unwrap();
     assert_eq!((job.submission_id, job.code.as_str(), job.locale), (id, "a\nb\nc\0", Locale::Nl));
-    assert_eq!(class.state(id).await, State::Running);
+    assert_eq!((class.state(id).await, job.has_followers), (State::Running, false));
 
     let recorded = class.record(&job, Status::TimeLimitExceeded).await;
     assert_eq!(class.record(&job, Status::Wrong).await, recorded, "a repeat changes nothing");
@@ -70,6 +70,7 @@ async fn students_take_turns(class: Class) {
     assert_eq!(class.store.place_in_queue(ada).await.unwrap(), Some(1));
     let jobs = [class.claim().await, class.claim().await, class.claim().await];
     assert_eq!(jobs.each_ref().map(|job| job.submission_id), [greedy[0], ada, greedy[1]]);
+    assert!(jobs[2].has_followers);
     assert!(class.store.claim(appetite()).await.unwrap().is_none(), "one user runs two at most");
 
     let bob = class.hand_in("bob").await;
