@@ -12,6 +12,7 @@ crashed = Your program crashed: { $signal }.
 garbled = Your program disturbed the channel on which its results are reported.
 time-limit = The time limit of { $limit } s was reached during this test, after { $used } s.
 memory-limit = The memory limit of { $limit } MB was reached during this test, at { $used } MB.
+scratch-full = The files that your program wrote left no room for the next test.
 output-limit = Your program wrote more than the limit of { $limit } MB during this test.
 missing-file = Your program did not leave a regular file named { $path }.
 printed-not-returned = Your code printed the right value. Return it instead.

@@ -12,6 +12,7 @@ crashed = Je programma is gecrasht: { $signal }.
 garbled = Je programma verstoorde het kanaal waarlangs zijn resultaten worden doorgegeven.
 time-limit = De tijdslimiet van { $limit } s werd bereikt tijdens deze test, na { $used } s.
 memory-limit = De geheugenlimiet van { $limit } MB werd bereikt tijdens deze test, bij { $used } MB.
+scratch-full = De bestanden die je programma schreef, lieten geen plaats over voor de volgende test.
 output-limit = Je programma schreef tijdens deze test meer dan de limiet van { $limit } MB.
 missing-file = Je programma liet geen gewoon bestand met de naam { $path } achter.
 printed-not-returned = Je code schreef de juiste waarde uit. Geef ze terug in plaats van ze uit te schrijven.

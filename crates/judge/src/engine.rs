@@ -126,7 +126,7 @@ impl Engine {
             attempt.sheet.say("code-too-large", &[("size", &size), ("limit", &limit)]);
             attempt.sheet.escalate(Status::CompilationError);
         } else if let Err(error) = attempt.run(prepared) {
-            attempt.sheet.fail(&error.to_string());
+            attempt.give_up(&error);
         }
         let late_notes = attempt.notes.and_then(|notes| notes.deliver(&mut attempt.sheet));
         let feedback = attempt.sheet.finish();
@@ -192,6 +192,18 @@ impl<'a> Attempt<'a> {
             self.sheet.say("nothing-tested", &[]);
         }
         Ok(())
+    }
+
+    fn give_up(&mut self, error: &Error) {
+        // Files in /tmp outlast a context, and can leave no room for those of the next.
+        if self.running_since.is_some() && matches!(error, Error::Sandbox(selloi_sandbox::Error::ScratchFull))
+        {
+            self.sheet.close_parts(Status::MemoryLimitExceeded);
+            self.sheet.say("scratch-full", &[]);
+            self.sheet.escalate(Status::MemoryLimitExceeded);
+        } else {
+            self.sheet.fail(&error.to_string());
+        }
     }
 
     /// A language's runtime. If it must be installed first, the student is told.

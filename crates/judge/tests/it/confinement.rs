@@ -56,3 +56,16 @@ fn the_network_needs_both_the_exercise_and_the_operator() {
         );
     }
 }
+
+#[test]
+fn filling_the_scratch_space_is_the_students_failure() {
+    let suite = "- tab: T\n  testcases:\n    - {stdin: a, stdout: a}\n    - {stdin: b, stdout: b}\n";
+    let code = "import os\nfor name in os.listdir(): os.remove(name)\n\
+                with open('/tmp/all', 'wb', 0) as file:\n    while True: file.write(bytes(1 << 20))\n";
+    let expected = Case {
+        status: "memory limit exceeded".into(),
+        shows: vec!["no room".into()],
+        ..Case::new("python", suite, code)
+    };
+    assert_all([expected]);
+}
