@@ -22,6 +22,8 @@ def serve() -> None:
     sys.stdout.reconfigure(write_through=True)  # type: ignore[union-attr]
     # What the compiler warns of is the linter's job; on stderr it would fail a right answer.
     filters.insert(0, ("ignore", None, SyntaxWarning, None, 0))
+    # Python shows these only for `__main__`, which under TESTed a submission never is.
+    filters.insert(0, ("ignore", None, DeprecationWarning, None, 0))
     compile("pass", "<warm-up>", "exec")
     gc.freeze()
     wire.report(ready=True)

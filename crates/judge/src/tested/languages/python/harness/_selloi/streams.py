@@ -18,6 +18,9 @@ def start(*, buffered: bool, prompts: bool) -> None:
         _signal.setitimer(_signal.ITIMER_REAL, FLUSH_SECONDS, FLUSH_SECONDS)
     else:
         sys.stdout = io.TextIOWrapper(io.FileIO(1, "w", closefd=False), "utf-8", write_through=True)
+    # As in a new process. A program that wraps `sys.stdout.buffer` anew would otherwise drop the last
+    # reference to the old wrapper, which closes that buffer.
+    vars(sys).update(__stdin__=sys.stdin, __stdout__=sys.stdout)
 
 
 def stop() -> None:
