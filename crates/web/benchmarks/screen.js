@@ -8,18 +8,34 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { School, exercise, handIn, writeFiles } from "../tests/browser/school.js";
 
-const folder = process.argv[2] ?? join(import.meta.dirname, "../../../examples/course/3 Functions/1 leap-year");
+const folder =
+  process.argv[2] ?? join(import.meta.dirname, "../../../examples/course/3 Functions/1 leap-year");
 /** @param {number} length */
 const upTo = (length) => Array.from({ length }, (_, n) => n);
 /** @param {number[]} times */
-const summary = (times) => `median ${times.toSorted((a, b) => a - b)[times.length >> 1]} ms, worst ${Math.max(...times)} ms`;
+const summary = (times) =>
+  `median ${times.toSorted((a, b) => a - b)[times.length >> 1]} ms, worst ${Math.max(...times)} ms`;
 
 const school = new School();
 const course = join(school.folder, "course");
 cpSync(folder, join(course, "1"), { recursive: true });
 writeFiles(course, {
-  ...exercise("2", "Contexts", [{ tab: "All", testcases: upTo(2000).map((n) => ({ expression: `f(${n})`, return: n })) }]),
-  ...exercise("3", "Lines", [{ tab: "All", testcases: [{ stdin: "5000", stdout: upTo(5000).map((n) => `line ${n}`).join("\n") }] }]),
+  ...exercise("2", "Contexts", [
+    { tab: "All", testcases: upTo(2000).map((n) => ({ expression: `f(${n})`, return: n })) },
+  ]),
+  ...exercise("3", "Lines", [
+    {
+      tab: "All",
+      testcases: [
+        {
+          stdin: "5000",
+          stdout: upTo(5000)
+            .map((n) => `line ${n}`)
+            .join("\n"),
+        },
+      ],
+    },
+  ]),
 });
 await school.open([course]);
 const page = await school.signIn(school.adminLink);
@@ -42,9 +58,18 @@ for (const [at, [name, code, runs]] of work.entries()) {
   }
   for (let run = 0; run < 3; run++) {
     await page.reload();
-    loaded.push(await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(Math.round(performance.now())))))));
+    loaded.push(
+      await page.evaluate(
+        () =>
+          new Promise((done) =>
+            requestAnimationFrame(() => setTimeout(() => done(Math.round(performance.now())))),
+          ),
+      ),
+    );
   }
   console.log(`${name}: ${await page.locator(".verdict strong").innerText()}`);
-  console.log(`  key press to painted verdict: ${summary(pressed)}\n  loading the page with that verdict: ${summary(loaded)}`);
+  console.log(
+    `  key press to painted verdict: ${summary(pressed)}\n  loading the page with that verdict: ${summary(loaded)}`,
+  );
 }
 await school.close();

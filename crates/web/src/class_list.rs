@@ -7,6 +7,7 @@ use selloi_store::Person;
 use crate::text::Text;
 
 const MOST_ROWS: usize = 2000;
+const MOST_TITLE_ROWS: usize = 20;
 const LONGEST_CELL: usize = 200;
 
 /// The headings of the username, the first name, the last name and the address, in order of
@@ -52,31 +53,24 @@ pub fn parse(file: &[u8]) -> Result<Vec<Person>, Fault> {
     }
     // UTF-16 without its mark passes for UTF-8, full of NULs.
     let text = std::str::from_utf8(file).ok().filter(|text| !text.contains('\0')).ok_or(Fault::NotUtf8)?;
-    let text = text.trim_start_matches('\u{feff}');
-    // Excel may name its separator on a line of its own.
-    let text =
-        text.strip_prefix("sep=").and_then(|rest| rest.split_once('\n')).map_or(text, |(_, rest)| rest);
-    let heading =
-        text.split(['\n', '\r']).find(|line| line.contains(char::is_alphabetic)).ok_or(Fault::Empty)?;
-    let separator = b"|\t;,".iter().max_by_key(|&&sign| heading.bytes().filter(|&byte| byte == sign).count());
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let Heading { rows: above, bytes, separator, columns } = find_heading(&text)?;
     let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(*separator.unwrap_or(&b',')).has_headers(false).flexible(true).trim(csv::Trim::All);
+    reader.delimiter(separator as u8).has_headers(false).flexible(true).trim(csv::Trim::All);
+    // The reader would skip an empty line, and the rows after it would get the wrong number.
+    let rest: String =
+        text[bytes..].lines().flat_map(|line| [line, if line.is_empty() { " \n" } else { "\n" }]).collect();
 
-    let mut columns = None;
     let mut people = Vec::new();
     let mut rows_by_name = HashMap::new();
-    for (row, record) in (1..).zip(reader.from_reader(text.as_bytes()).records()) {
+    for (row, record) in (above + 1..).zip(reader.from_reader(rest.as_bytes()).records()) {
         let record = record.map_err(|_| Fault::Malformed(row))?;
         if record.iter().all(str::is_empty) {
             continue;
         }
-        let Some(columns) = columns else {
-            columns = Some(find_columns(&record)?);
-            continue;
-        };
-        let cells = columns.map(|column: Option<usize>| column.and_then(|at| record.get(at)).unwrap_or(""));
+        let cells = columns.map(|column| column.and_then(|at| record.get(at)).unwrap_or(""));
         // A quote that is never closed swallows the rows after it.
-        if cells.iter().any(|cell| cell.len() > LONGEST_CELL || cell.contains(['\n', '\r'])) {
+        if cells.iter().any(|cell| cell.len() > LONGEST_CELL || cell.contains('\n')) {
             return Err(Fault::Malformed(row));
         }
         let [username, first_name, last_name, email] = cells;
@@ -97,13 +91,32 @@ pub fn parse(file: &[u8]) -> Result<Vec<Person>, Fault> {
     if people.is_empty() { Err(Fault::Empty) } else { Ok(people) }
 }
 
-fn find_columns(heading: &csv::StringRecord) -> Result<[Option<usize>; 4], Fault> {
+/// The row that names the columns.
+struct Heading {
+    /// How much of the file goes up to and through it.
+    rows: usize,
+    bytes: usize,
+    separator: char,
+    columns: [Option<usize>; 4],
+}
+
+/// A title, or Excel's `sep=` line, may stand above it.
+fn find_heading(text: &str) -> Result<Heading, Fault> {
     let letters = |cell: &str| cell.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-    let names: Vec<String> = heading.iter().map(letters).collect();
-    match HEADINGS.map(|known| known.iter().find_map(|wanted| names.iter().position(|name| name == wanted))) {
-        [None, _, _, None] => Err(Fault::NoKeyColumn),
-        columns => Ok(columns),
+    let mut bytes = 0;
+    for (rows, line) in (1..=MOST_TITLE_ROWS).zip(text.split_inclusive('\n')) {
+        bytes += line.len();
+        let separator =
+            ['|', '\t', ';', ','].into_iter().max_by_key(|&sign| line.matches(sign).count()).unwrap_or(',');
+        let mut reader = csv::ReaderBuilder::new().delimiter(separator as u8).from_reader(line.as_bytes());
+        let names: Vec<String> = reader.headers().into_iter().flatten().map(letters).collect();
+        let columns = HEADINGS
+            .map(|known| known.iter().find_map(|wanted| names.iter().position(|name| name == wanted)));
+        if !matches!(columns, [None, _, _, None]) {
+            return Ok(Heading { rows, bytes, separator, columns });
+        }
     }
+    Err(if text.trim().is_empty() { Fault::Empty } else { Fault::NoKeyColumn })
 }
 
 #[cfg(test)]
@@ -120,7 +133,7 @@ mod tests {
         for saved in [
             "\u{feff}Naam;Voornaam;Klas;Gebruikersnaam\r\nde Wit, jr;Zoë;5A;ZOE\r\n;;;\r\n",
             "sep=;\r\nUSERNAME;First_Name;Surname\r\n zoe ;Zoë;de Wit, jr",
-            "\t\t\nLogin\tVoornaam\tAchternaam\rzoe\tZoë\tde Wit, jr\r\r",
+            "Klas 5A, 2027\t\t\n\nLogin\tVoornaam\tAchternaam\rzoe\tZoë\tde Wit, jr\r\r",
         ] {
             assert_eq!(parse(saved.as_bytes()).as_ref(), Ok(&clean), "{saved:?}");
         }
@@ -138,7 +151,7 @@ mod tests {
             (b"ann,Ann\nbob,Bob", Fault::NoKeyColumn),
             (b"username,name\n,Ann", Fault::NoKey(2)),
             (b"username,name\nann,\"Ann\nbob,Bob", Fault::Malformed(2)),
-            (b"username\nann\nbob\nAnn", Fault::Twice(2, 4)),
+            (b"username\nann\n\nAnn", Fault::Twice(2, 4)),
         ] {
             assert_eq!(parse(file), Err(fault));
         }

@@ -112,7 +112,10 @@ impl<'a> Layout<'a> {
 
     /// The whole screen, for an editor and its feedback.
     pub fn workspace(self) -> Self {
-        Self { class: "", ..self }.style("css/workspace.css").style("css/feedback.css")
+        Self { class: "", ..self }
+            .style("css/editor.css")
+            .style("css/workspace.css")
+            .style("css/feedback.css")
     }
 
     /// A path below `assets/`.

@@ -20,5 +20,6 @@ macro_rules! on_both_databases {
 mod class;
 mod content;
 mod keeping;
+mod progress;
 mod queue;
 mod streams;

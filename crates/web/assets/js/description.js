@@ -16,9 +16,16 @@ async function typeset() {
   if (marked.length === 0 && !/\$\$|\\\(|\\\[/.test(body.textContent ?? "")) return;
   document.head.append(make("link", { rel: "stylesheet", href: import.meta.resolve("../vendor/katex.css") }));
   const { katex, renderMathInElement } = await import("../vendor/katex.js");
-  const lenient = { throwOnError: false, strict: false, macros: { "\\mbox": "\\text", "\\euro": "\\text{€}" } };
+  const lenient = {
+    throwOnError: false,
+    strict: false,
+    macros: { "\\mbox": "\\text", "\\euro": "\\text{€}" },
+  };
   for (const formula of marked) {
-    katex.render(formula.textContent ?? "", formula, { ...lenient, displayMode: formula.dataset.mathStyle === "display" });
+    katex.render(formula.textContent ?? "", formula, {
+      ...lenient,
+      displayMode: formula.dataset.mathStyle === "display",
+    });
   }
   const delimiters = [
     { left: "$$", right: "$$", display: false },
@@ -32,7 +39,8 @@ void typeset();
 highlight(body);
 
 // A picture that stands alone is centred; one in a sentence stays where it is.
-for (const paragraph of all("p:has(img)")) paragraph.classList.toggle("text-center", !paragraph.textContent?.trim());
+for (const paragraph of all("p:has(img)"))
+  paragraph.classList.toggle("text-center", !paragraph.textContent?.trim());
 
 for (const link of all("a[href]:not([href^='#'], [href^='javascript:'], [target], .dodona-lightbox)")) {
   link.setAttribute("target", "_blank");
@@ -45,7 +53,8 @@ for (const block of all("pre, table")) if (block.scrollWidth > block.clientWidth
 for (const embed of all("iframe[src^=http]")) {
   embed.title ||= text("embedded");
   const [width, height] = ["width", "height"].map((side) => Number(embed.getAttribute(side)));
-  if (width > 0 && height > 0) Object.assign(embed.style, { height: "auto", aspectRatio: `${width} / ${height}` });
+  if (width > 0 && height > 0)
+    Object.assign(embed.style, { height: "auto", aspectRatio: `${width} / ${height}` });
   if (origin !== "null") continue;
   const link = make("a", { href: embed.getAttribute("src") ?? "", target: "_blank" }, text("open-embedded"));
   embed.after(make("small", { class: "embed-link" }, link));
@@ -56,7 +65,13 @@ onClick("img:not(a img, dialog img), a.dodona-lightbox", (source, event) => {
   const address = source.dataset.large ?? source.getAttribute("src") ?? source.getAttribute("href") ?? "";
   const caption = source.dataset.caption ?? source.getAttribute("alt") ?? "";
   const close = make("button", { type: "button" }, text("close"));
-  const box = make("dialog", { class: "lightbox" }, make("img", { src: address, alt: caption }), make("p", {}, caption), close);
+  const box = make(
+    "dialog",
+    { class: "lightbox" },
+    make("img", { src: address, alt: caption }),
+    make("p", {}, caption),
+    close,
+  );
   box.addEventListener("click", () => box.close());
   box.addEventListener("close", () => box.remove());
   body.append(box);

@@ -34,7 +34,10 @@ export class Editor {
       doc: code,
       extensions: [
         cm.EditorView.cspNonce.of(one("script[nonce]", HTMLScriptElement).nonce ?? ""),
-        cm.EditorView.contentAttributes.of({ "aria-label": text(changed ? "editor" : "code"), tabindex: "0" }),
+        cm.EditorView.contentAttributes.of({
+          "aria-label": text(changed ? "editor" : "code"),
+          tabindex: "0",
+        }),
         changed ? editing : cm.EditorState.readOnly.of(true),
         cm.lineNumbers(),
         cm.drawSelection(),
@@ -80,7 +83,7 @@ export class Editor {
     const code = this.#view.state.doc;
     const line = code.line(Math.min(Math.max(number, 1), code.lines));
     const effects = cm.EditorView.scrollIntoView(line.from, { y: "center" });
-    this.#view.dispatch({ selection: { anchor: line.to, head: line.from }, effects });
+    this.#view.dispatch({ selection: { anchor: line.from + line.text.search(/\S|$/) }, effects });
     this.#view.focus();
   }
 }

@@ -22,7 +22,8 @@ const draft = JSON.parse(recall(draftKey) ?? "null");
 const editor = new Editor(one("#editor", HTMLElement), draft?.code ?? start.code, saveDraft);
 const feedback = new FeedbackPanel(one("#feedback", HTMLElement));
 if (draft && (start.chosen || (draft.latest ?? 0) < (latest ?? 0))) editor.code = start.code;
-else if (draft && Array.from(language.options).some(({ value }) => value === draft.language)) language.value = draft.language;
+else if (draft && Array.from(language.options).some(({ value }) => value === draft.language))
+  language.value = draft.language;
 if (start.chosen) history.replaceState(null, "", location.pathname);
 if (editor.code === start.code) editor.annotate(start.annotations);
 void editor.speak(language.value);
@@ -44,7 +45,11 @@ async function send(url, more = {}) {
   const ids = { exercise_id: page.exercise, course_id: page.course, series_id: page.series };
   const submission = { code: editor.code, language: language.value, ...ids };
   const body = JSON.stringify({ submission, ...more });
-  const reply = await fetch(url, { method: "POST", headers: { "content-type": "application/json" }, body }).catch(() => null);
+  const reply = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body,
+  }).catch(() => null);
   const answer = await reply?.json().catch(() => null);
   if (reply?.ok && answer) return answer;
   notice.textContent = answer?.error ?? text(reply?.status === 401 ? "signed-out" : "unreachable");
@@ -142,7 +147,8 @@ onClick("[data-restore]", async (link, event) => {
   const reply = await fetch(`/submissions/${id}.json`).catch(() => null);
   if (!reply?.ok) return void (notice.textContent = text("unreachable"));
   const attempt = await reply.json();
-  if (Array.from(language.options).some(({ value }) => value === attempt.language)) language.value = attempt.language;
+  if (Array.from(language.options).some(({ value }) => value === attempt.language))
+    language.value = attempt.language;
   void editor.speak(language.value);
   editor.code = attempt.code;
   notice.textContent = text("replaced");

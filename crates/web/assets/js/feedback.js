@@ -62,7 +62,11 @@ function loadBody(context) {
 }
 
 onClick("[data-rows]", loadRows);
-document.addEventListener("toggle", ({ target }) => target instanceof HTMLDetailsElement && target.open && loadBody(target), true);
+document.addEventListener(
+  "toggle",
+  ({ target }) => target instanceof HTMLDetailsElement && target.open && loadBody(target),
+  true,
+);
 
 export class FeedbackPanel {
   #root;
@@ -137,12 +141,22 @@ export class FeedbackPanel {
   #add({ tab, title, accepted, id, html }) {
     const live = this.#root.querySelector("[data-live]");
     if (!live || document.getElementById(id)) return;
-    const list = live.querySelector("[role=tablist]") ?? live.appendChild(make("div", { role: "tablist", class: "pills" }));
+    const list =
+      live.querySelector("[role=tablist]") ??
+      live.appendChild(make("div", { role: "tablist", class: "pills" }));
     let button = document.getElementById(`tab-${tab}`);
     if (!button) {
-      const own = { type: "button", role: "tab", id: `tab-${tab}`, "aria-controls": `panel-${tab}`, tabindex: "-1" };
+      const own = {
+        type: "button",
+        role: "tab",
+        id: `tab-${tab}`,
+        "aria-controls": `panel-${tab}`,
+        tabindex: "-1",
+      };
       button = list.appendChild(make("button", own, title));
-      live.append(make("div", { role: "tabpanel", id: `panel-${tab}`, "aria-labelledby": `tab-${tab}`, hidden: "" }));
+      live.append(
+        make("div", { role: "tabpanel", id: `panel-${tab}`, "aria-labelledby": `tab-${tab}`, hidden: "" }),
+      );
       if (!list.querySelector(".badge") && this.#touched.size === 0) select(button);
     }
     const part = fragment(html);
@@ -181,6 +195,10 @@ export class FeedbackPanel {
     const heading = root.querySelector(".verdict");
     if (!failure || !heading || !failure.previousElementSibling) return;
     const [box, frame] = [failure.getBoundingClientRect(), root.getBoundingClientRect()];
-    if (box.bottom > frame.bottom) root.scrollTop = Math.min(box.top - frame.top - heading.clientHeight - 8, box.bottom - frame.bottom + 8);
+    if (box.bottom > frame.bottom)
+      root.scrollTop = Math.min(
+        box.top - frame.top - heading.clientHeight - 8,
+        box.bottom - frame.bottom + 8,
+      );
   }
 }

@@ -37,7 +37,9 @@ export function follow(id, receive) {
   };
   const poll = async () => {
     // A server that is restarting answers a later poll.
-    const reply = await fetch(`/submissions/${id}/state`, { headers: { accept: "application/json" } }).catch(() => null);
+    const reply = await fetch(`/submissions/${id}/state`, { headers: { accept: "application/json" } }).catch(
+      () => null,
+    );
     if (reply?.status === 401) deliver("end", { signedOut: true });
     const events = reply?.ok ? await reply.json().catch(() => []) : [];
     for (const { event, data } of events) deliver(event, data);

@@ -6,7 +6,9 @@ const state = one("#grid-state", HTMLElement);
 let since = grid.dataset.since;
 
 async function update() {
-  const reply = document.hidden ? null : await fetch(`${grid.dataset.changes}&since=${since}`).catch(() => null);
+  const reply = document.hidden
+    ? null
+    : await fetch(`${grid.dataset.changes}&since=${since}`).catch(() => null);
   /** @type {{since: string, cells: {user: number, column: number, html: string}[]} | null} */
   const news = reply?.ok ? await reply.json().catch(() => null) : null;
   state.dataset.live = String(news !== null);

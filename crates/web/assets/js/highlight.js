@@ -47,7 +47,9 @@ async function colour(element) {
   const prompts = element.dataset.prompt?.split(",");
   const language = element.dataset.lang ?? (named === "console" ? "bash" : named);
   const isSession = prompts || named === "console";
-  element.replaceChildren(...(await (isSession ? session(code, language, prompts ?? ["$", ">>>"]) : tokens(code, language))));
+  element.replaceChildren(
+    ...(await (isSession ? session(code, language, prompts ?? ["$", ">>>"]) : tokens(code, language))),
+  );
 }
 
 const inView = new IntersectionObserver(

@@ -28,9 +28,17 @@ function decorations(code, note) {
   const first = line(note.row);
   const last = line(note.row + Math.max(note.rows ?? 1, 1) - 1);
   const from = Math.min(first.from + (note.column ?? first.text.search(/\S|$/)), first.to);
-  const to = note.columns ? Math.min((first.number === last.number ? from : last.from) + note.columns, last.to) : last.to;
-  const below = Decoration.widget({ widget: new NoteWidget(note), block: true, side: 1, note }).range(first.to);
-  const underline = Decoration.mark({ class: "noted", attributes: { "data-type": note.type ?? "info" }, note });
+  const to = note.columns
+    ? Math.min((first.number === last.number ? from : last.from) + note.columns, last.to)
+    : last.to;
+  const below = Decoration.widget({ widget: new NoteWidget(note), block: true, side: 1, note }).range(
+    first.to,
+  );
+  const underline = Decoration.mark({
+    class: "noted",
+    attributes: { "data-type": note.type ?? "info" },
+    note,
+  });
   return from < to ? [underline.range(from, to), below] : [below];
 }
 
@@ -51,7 +59,11 @@ export const notes = StateField.define({
     const stale = new Set();
     const before = change.startState.doc;
     change.changes.iterChangedRanges((from, to) => {
-      shown.between(before.lineAt(from).from, before.lineAt(to).to, (_from, _to, { spec }) => void stale.add(spec.note));
+      shown.between(
+        before.lineAt(from).from,
+        before.lineAt(to).to,
+        (_from, _to, { spec }) => void stale.add(spec.note),
+      );
     });
     return shown.update({ filter: (_from, _to, { spec }) => !stale.has(spec.note) }).map(change.changes);
   },

@@ -12,7 +12,9 @@ const deadline = new Intl.DateTimeFormat(language, { ...parts, weekday: "short",
 /** @param {ParentNode} root */
 export function localiseTimes(root) {
   for (const time of root.querySelectorAll("time")) {
-    time.textContent = (time.classList.contains("deadline") ? deadline : moment).format(new Date(time.dateTime));
+    time.textContent = (time.classList.contains("deadline") ? deadline : moment).format(
+      new Date(time.dateTime),
+    );
   }
 }
 localiseTimes(document);
@@ -24,7 +26,9 @@ for (const field of all("input[name=time_zone]")) {
   for (const input of field.form?.querySelectorAll("input") ?? []) {
     if (input.type !== "datetime-local" || !input.value) continue;
     const instant = new Date(`${input.value}Z`);
-    input.value = new Date(instant.getTime() - instant.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+    input.value = new Date(instant.getTime() - instant.getTimezoneOffset() * 60_000)
+      .toISOString()
+      .slice(0, 16);
   }
 }
 
@@ -44,7 +48,8 @@ onClick("[data-copy]", async (button) => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  for (const menu of all("details.menu[open]")) if (target instanceof Node && !menu.contains(target)) menu.removeAttribute("open");
+  for (const menu of all("details.menu[open]"))
+    if (target instanceof Node && !menu.contains(target)) menu.removeAttribute("open");
 });
 document.addEventListener("keydown", ({ key }) => {
   if (key === "Escape") for (const menu of all("details.menu[open]")) menu.removeAttribute("open");

@@ -33,7 +33,8 @@ for (const handle of all("[role=separator][data-share]")) {
 const frame = document.querySelector("iframe.description");
 if (frame instanceof HTMLIFrameElement) {
   addEventListener("message", ({ source, data }) => {
-    if (source === frame.contentWindow && Number.isFinite(data?.height)) frame.style.setProperty("--height", `${data.height}px`);
+    if (source === frame.contentWindow && Number.isFinite(data?.height))
+      frame.style.setProperty("--height", `${data.height}px`);
   });
   // The frame may have loaded before this script.
   frame.contentWindow?.postMessage("height?", "*");

@@ -8,7 +8,9 @@ export function select(chosen) {
   for (const tab of siblings(chosen)) {
     tab.ariaSelected = String(tab === chosen);
     tab.tabIndex = tab === chosen ? 0 : -1;
-    document.getElementById(tab.getAttribute("aria-controls") ?? "")?.toggleAttribute("hidden", tab !== chosen);
+    document
+      .getElementById(tab.getAttribute("aria-controls") ?? "")
+      ?.toggleAttribute("hidden", tab !== chosen);
   }
   chosen.dispatchEvent(new Event("selected"));
 }

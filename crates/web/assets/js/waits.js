@@ -29,15 +29,30 @@ function draw(frame) {
   const data = JSON.parse(frame.dataset.lines ?? "");
   const isDepth = data.length === 2;
   const format = isDepth ? String : duration;
-  const lines = isDepth ? [[text("waits-deepest"), "accent"]] : [[text("waits-median"), "accent"], ["95%", "warn"], ["99%", "bad"]];
-  const axis = { stroke: colour("quiet"), grid: { stroke: colour("line"), width: 1 }, ticks: { show: false } };
+  const lines = isDepth
+    ? [[text("waits-deepest"), "accent"]]
+    : [
+        [text("waits-median"), "accent"],
+        ["95%", "warn"],
+        ["99%", "bad"],
+      ];
+  const axis = {
+    stroke: colour("quiet"),
+    grid: { stroke: colour("line"), width: 1 },
+    ticks: { show: false },
+  };
   const spansDays = data[0][data[0].length - 1] - data[0][0] > 2 * 86_400;
-  const clock = new Intl.DateTimeFormat(document.documentElement.lang, spansDays ? { weekday: "short" } : { timeStyle: "short", hourCycle: "h23" });
+  const clock = new Intl.DateTimeFormat(
+    document.documentElement.lang,
+    spansDays ? { weekday: "short" } : { timeStyle: "short", hourCycle: "h23" },
+  );
   const chart = new uPlot(
     {
       width: frame.clientWidth,
       height: HEIGHT,
-      scales: { y: { range: (_chart, _least, most) => [0, Math.max((most ?? 0) * 1.1, isDepth ? 4 : 0.001)] } },
+      scales: {
+        y: { range: (_chart, _least, most) => [0, Math.max((most ?? 0) * 1.1, isDepth ? 4 : 0.001)] },
+      },
       axes: [
         { ...axis, size: 28, values: (_chart, ticks) => ticks.map((tick) => clock.format(tick * 1000)) },
         { ...axis, size: 60, values: (_chart, ticks) => ticks.map((tick) => format(tick)) },
@@ -49,7 +64,8 @@ function draw(frame) {
           stroke: colour(tone),
           width: 2,
           points: { show: true, size: 4 },
-          value: (/** @type {unknown} */ _chart, /** @type {number | null} */ value) => (value === null ? "–" : format(value)),
+          value: (/** @type {unknown} */ _chart, /** @type {number | null} */ value) =>
+            value === null ? "–" : format(value),
         })),
       ],
     },

@@ -90,7 +90,13 @@ pub async fn show(visit: Visit) -> Reply {
     let pager = visit.pager(stretch, rows.len());
     let grid =
         Grid { t, course: &course, series: &series, columns, rows, page: visit.field("page"), since, pager };
-    Ok(visit.layout(&series.name).wide().in_course(Some(&course)).script("js/grid.js").show(&grid))
+    Ok(visit
+        .layout(&series.name)
+        .wide()
+        .in_course(Some(&course))
+        .style("css/grid.css")
+        .script("js/grid.js")
+        .show(&grid))
 }
 
 pub async fn changes(visit: Visit) -> Reply {

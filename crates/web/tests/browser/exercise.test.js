@@ -31,7 +31,9 @@ def check(context):
 `;
 
 /** @param {number[]} numbers */
-const doubles = (numbers) => [{ tab: "Doubles", testcases: numbers.map((n) => ({ expression: `double(${n})`, return: 2 * n })) }];
+const doubles = (numbers) => [
+  { tab: "Doubles", testcases: numbers.map((n) => ({ expression: `double(${n})`, return: 2 * n })) },
+];
 /** @param {number} length */
 const upTo = (length) => Array.from({ length }, (_, n) => n);
 
@@ -42,14 +44,19 @@ let page;
 before(async () => {
   writeFiles(join(school.folder, "course"), {
     ...exercise("week/1", "Double", doubles([2, 3, 4]), DESCRIPTION),
-    "week/1/description/media/dot.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><circle cx="10" cy="10" r="9"/></svg>',
+    "week/1/description/media/dot.svg":
+      '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><circle cx="10" cy="10" r="9"/></svg>',
     "week/1/description/boilerplate/boilerplate": "def double(n):\n    pass\n",
-    ...exercise("week/2", "Count", [{ tab: "Count", testcases: [{ stdin: "5000", stdout: upTo(5000).join("\n") }] }]),
+    ...exercise("week/2", "Count", [
+      { tab: "Count", testcases: [{ stdin: "5000", stdout: upTo(5000).join("\n") }] },
+    ]),
     ...exercise("week/3", "Many", doubles(upTo(200))),
     ...exercise("week/4", "Drawn", []),
-    "week/4/evaluation/suite.yaml": "- tab: T\n  testcases:\n  - {expression: double(1), return: !oracle {oracle: custom_check, value: 2, file: check.py, name: check}}",
+    "week/4/evaluation/suite.yaml":
+      "- tab: T\n  testcases:\n  - {expression: double(1), return: !oracle {oracle: custom_check, value: 2, file: check.py, name: check}}",
     "week/4/evaluation/check.py": DRAWING_CHECK,
-    "week/5/config.json": '{"description": {"names": {"en": "Waits"}}, "evaluation": {"handler": "elsewhere"}}',
+    "week/5/config.json":
+      '{"description": {"names": {"en": "Waits"}}, "evaluation": {"handler": "elsewhere"}}',
   });
   // No worker takes that last judge, so its hand-ins stay in the queue.
   await school.open([join(school.folder, "course"), "--except", "elsewhere"]);
@@ -64,7 +71,11 @@ async function open(name) {
   await page.locator(".cm-content").waitFor();
 }
 
-const code = () => page.locator(".cm-line").allTextContents().then((lines) => lines.join("\n"));
+const code = () =>
+  page
+    .locator(".cm-line")
+    .allTextContents()
+    .then((lines) => lines.join("\n"));
 
 test("a wrong and then a right solution each get their verdict by push", async () => {
   await open("Double");
@@ -95,7 +106,9 @@ test("an author's script runs, but reaches neither the page nor the session", as
 test("tests appear while later ones still run, also across a broken stream", async () => {
   let streams = 0;
   await page.route("**/state", (route) => route.abort());
-  await page.route("**/events", (route) => (streams++ ? route.continue() : route.fulfill({ contentType: "text/event-stream", body: "retry: 1\n\n" })));
+  await page.route("**/events", (route) =>
+    streams++ ? route.continue() : route.fulfill({ contentType: "text/event-stream", body: "retry: 1\n\n" }),
+  );
   await type(page, "import time\ndef double(n):\n    time.sleep(1.5 * (n == 4))\n    return 2 * n\n");
   await page.keyboard.press("Control+Enter");
   await page.locator("[data-live] #context-0-1").waitFor();
@@ -111,7 +124,10 @@ test("without the stream, the page polls", async () => {
 });
 
 test("an error links to its line, and markup in it stays text", async () => {
-  assert.equal(await handIn(page, `def double(n):\n    print("${MARKUP}")\n    raise ValueError("${MARKUP}")\n`), "runtime error");
+  assert.equal(
+    await handIn(page, `def double(n):\n    print("${MARKUP}")\n    raise ValueError("${MARKUP}")\n`),
+    "runtime error",
+  );
   assert((await page.locator(".context[open]").innerText()).includes(MARKUP));
   await page.locator(".context[open] [data-line='3']").first().click();
   assert.match(await page.locator(".cm-activeLine").innerText(), /raise ValueError/);
@@ -149,8 +165,17 @@ test("running with one's own input is no hand-in, and history restores an attemp
 
 test("a long diff opens at its difference, draws spaces and unfolds", async () => {
   await open("Count");
-  assert.equal(await handIn(page, "for n in range(int(input())):\n    print(n, end=' \\n' if n == 3000 else '\\n')\n"), "wrong");
-  assert.deepEqual(await page.locator(".diff td:first-child[data-n]").allTextContents(), ["2998", "2999", "3000 ", "3001", "3002"]);
+  assert.equal(
+    await handIn(page, "for n in range(int(input())):\n    print(n, end=' \\n' if n == 3000 else '\\n')\n"),
+    "wrong",
+  );
+  assert.deepEqual(await page.locator(".diff td:first-child[data-n]").allTextContents(), [
+    "2998",
+    "2999",
+    "3000 ",
+    "3001",
+    "3002",
+  ]);
   assert.equal(await page.locator("del .space").count(), 1);
   await inspect(page, "exercise-diff");
   await page.getByRole("button", { name: "Show 1997 equal lines" }).click();
@@ -168,7 +193,10 @@ test("the insides of many tests are fetched when they are opened", async () => {
 test("a judge's drawing shows with its styles, which reach nothing else", async () => {
   await open("Drawn");
   assert.equal(await handIn(page, RIGHT), "wrong");
-  assert.equal(await page.locator("circle").evaluate((circle) => getComputedStyle(circle).fill), "rgb(255, 0, 0)");
+  assert.equal(
+    await page.locator("circle").evaluate((circle) => getComputedStyle(circle).fill),
+    "rgb(255, 0, 0)",
+  );
   assert(await page.locator("h1").isVisible());
 });
 
@@ -187,7 +215,18 @@ test("a waiting student sees their place, and can cancel", async () => {
 
 test("the editor knows all ten languages", async () => {
   await type(page, 'if x then "text"');
-  for (const language of ["python", "bash", "javascript", "typescript", "c", "cpp", "java", "kotlin", "csharp", "haskell"]) {
+  for (const language of [
+    "python",
+    "bash",
+    "javascript",
+    "typescript",
+    "c",
+    "cpp",
+    "java",
+    "kotlin",
+    "csharp",
+    "haskell",
+  ]) {
     await page.locator("#language").evaluate((list, name) => {
       list.replaceChildren(new Option(name));
       list.dispatchEvent(new Event("change"));

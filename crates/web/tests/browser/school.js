@@ -16,7 +16,9 @@ export const PASSWORD = "correct horse battery";
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  const found = process.env.CHROMIUM ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const found =
+    process.env.CHROMIUM ??
+    names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
   assert(found, "install Chromium, or set CHROMIUM to its path");
   return found;
 }
@@ -41,7 +43,11 @@ export function writeFiles(folder, files) {
 export function exercise(path, name, suite, description = `Solve *${path}*.`) {
   const evaluation = { handler: "tested", test_suite: "suite.yaml" };
   return {
-    [`${path}/config.json`]: JSON.stringify({ programming_language: "python", description: { names: { en: name } }, evaluation }),
+    [`${path}/config.json`]: JSON.stringify({
+      programming_language: "python",
+      description: { names: { en: name } },
+      evaluation,
+    }),
     [`${path}/evaluation/suite.yaml`]: JSON.stringify(suite),
     [`${path}/description/description.en.md`]: description,
   };
@@ -55,7 +61,9 @@ export class School {
   errors = [];
   #program = process.env.SELLOI ?? join(import.meta.dirname, "../../../../target/debug/selloi");
   /** The developer's own settings must not point a test at real data. */
-  #environment = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^SELLOI_(?!CACHE$)/.test(name)));
+  #environment = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^SELLOI_(?!CACHE$)/.test(name)),
+  );
   /** @type {import("node:child_process").ChildProcess | undefined} */
   #server;
   /** @type {import("playwright-core").Browser | undefined} */
@@ -84,7 +92,12 @@ export class School {
     });
     this.#browser = await chromium.launch({
       executablePath: findChromium(),
-      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost", "--no-proxy-server", "--disable-gpu", "--disable-quic"],
+      args: [
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+        "--no-proxy-server",
+        "--disable-gpu",
+        "--disable-quic",
+      ],
     });
     this.adminLink = await started;
     this.url = new URL(this.adminLink).origin;
@@ -92,7 +105,10 @@ export class School {
 
   /** @param {string[]} args */
   run(...args) {
-    return execFileSync(this.#program, [...args, "--data", join(this.folder, "data")], { env: this.#environment, encoding: "utf8" }).trim();
+    return execFileSync(this.#program, [...args, "--data", join(this.folder, "data")], {
+      env: this.#environment,
+      encoding: "utf8",
+    }).trim();
   }
 
   /**
@@ -102,13 +118,26 @@ export class School {
    */
   async visitor(options = {}, others = []) {
     assert(this.#browser);
-    const context = await this.#browser.newContext({ baseURL: this.url, viewport: { width: 1280, height: 800 }, locale: "en-GB", ...options });
+    const context = await this.#browser.newContext({
+      baseURL: this.url,
+      viewport: { width: 1280, height: 800 },
+      locale: "en-GB",
+      ...options,
+    });
     context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
-    await context.route((url) => ![this.url, ...others].includes(url.origin), (route) => route.abort());
+    await context.route(
+      (url) => ![this.url, ...others].includes(url.origin),
+      (route) => route.abort(),
+    );
     const page = await context.newPage();
     page.on("pageerror", (error) => this.errors.push(error.message));
-    page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && this.errors.push(message.text()));
-    page.on("dialog", (dialog) => (dialog.type() === "confirm" ? dialog.accept() : (this.errors.push(dialog.message()), dialog.dismiss())));
+    page.on(
+      "console",
+      (message) => /Content.Security.Policy/.test(message.text()) && this.errors.push(message.text()),
+    );
+    page.on("dialog", (dialog) =>
+      dialog.type() === "confirm" ? dialog.accept() : (this.errors.push(dialog.message()), dialog.dismiss()),
+    );
     return page;
   }
 
@@ -168,11 +197,24 @@ export function verdict(page) {
  */
 export async function inspect(page, name) {
   await page.waitForLoadState();
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true, animations: "disabled" });
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({
+      path: join(process.env.SCREENSHOTS, `${name}.png`),
+      fullPage: true,
+      animations: "disabled",
+    });
   await page.evaluate(AXE);
   /** @type {import("axe-core").Result[]} */
-  const violations = await page.evaluate("axe.run({ iframes: false, resultTypes: ['violations'] }).then((found) => found.violations)");
+  const violations = await page.evaluate(
+    "axe.run({ iframes: false, resultTypes: ['violations'] }).then((found) => found.violations)",
+  );
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(serious.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), []);
-  assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} scrolls sideways`);
+  assert.deepEqual(
+    serious.map(({ id, nodes }) => `${name}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+    [],
+  );
+  assert(
+    await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+    `${name} scrolls sideways`,
+  );
 }

@@ -13,7 +13,15 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 
 /** @param {number} ofThree what the suite expects of `double(3)` */
 const double = (ofThree) =>
-  exercise("double", "Double", [{ tab: "Doubles", testcases: [{ expression: "double(2)", return: 4 }, { expression: "double(3)", return: ofThree }] }]);
+  exercise("double", "Double", [
+    {
+      tab: "Doubles",
+      testcases: [
+        { expression: "double(2)", return: 4 },
+        { expression: "double(3)", return: ofThree },
+      ],
+    },
+  ]);
 /** @type {(page: Page, name: string) => Promise<void>} */
 const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
 /** @type {(page: Page, name: string) => Promise<void>} */
@@ -24,7 +32,8 @@ const shownLinks = async (page) => {
   return Promise.all((await page.locator("input[readonly]").all()).map((field) => field.inputValue()));
 };
 /** @type {(page: Page, name: string) => Promise<string>} */
-const download = async (page, name) => (await Promise.all([page.waitForEvent("download"), go(page, name)]))[0].path();
+const download = async (page, name) =>
+  (await Promise.all([page.waitForEvent("download"), go(page, name)]))[0].path();
 
 const school = new School();
 after(() => school.close());
@@ -46,7 +55,10 @@ test("a term", async () => {
   await admin.getByLabel("Git URL").fill(git.url);
   await press(admin, "Add a repository");
   await admin.locator("#report:not([data-busy])").waitFor();
-  assert.match(await admin.locator("#report").innerText(), /broken\/config.json:2[^]*0 of 1 pass[^]*double\/solution\/solution.py/);
+  assert.match(
+    await admin.locator("#report").innerText(),
+    /broken\/config.json:2[^]*0 of 1 pass[^]*double\/solution\/solution.py/,
+  );
   await inspect(admin, "repository");
   await go(admin, "Repositories");
   await inspect(admin, "repositories");
@@ -77,7 +89,9 @@ test("a term", async () => {
   await go(teacher, "Members");
   const joinLink = await teacher.getByLabel("Link to join").inputValue();
   const list = `\uFEFFVoornaam;Naam;Gebruikersnaam\r\nAnn;=1+1;ann\r\nBo;${MARKUP};bo\r\n`;
-  await teacher.getByLabel("Class list").setInputFiles({ name: "5A.csv", mimeType: "text/csv", buffer: Buffer.from(list) });
+  await teacher
+    .getByLabel("Class list")
+    .setInputFiles({ name: "5A.csv", mimeType: "text/csv", buffer: Buffer.from(list) });
   await press(teacher, "Import");
   const [annLink, boLink] = await shownLinks(teacher);
   assert(readFileSync(await download(teacher, "Download"), "utf8").includes(boLink));
@@ -123,7 +137,12 @@ test("a term", async () => {
   assert.equal(await deadline.inputValue(), "2099-07-01T22:00");
   const passed = Math.ceil(Date.now() / 1000) * 1000;
   await deadline.evaluate((field) => field.setAttribute("step", "1"));
-  await deadline.fill(new Date(passed).toLocaleString("sv", { timeZone: "Europe/Brussels" }).replace(" ", "T").replace(/:00$/, ""));
+  await deadline.fill(
+    new Date(passed)
+      .toLocaleString("sv", { timeZone: "Europe/Brussels" })
+      .replace(" ", "T")
+      .replace(/:00$/, ""),
+  );
   await press(teacher, "Save");
   const bo = await school.visitor();
   await bo.goto(boLink);
@@ -159,17 +178,31 @@ test("a term", async () => {
   // The exports tell in time from late.
   await teacher.goto(lab);
   await inspect(teacher, "grid");
-  assert.deepEqual(readFileSync(await download(teacher, "Scores (CSV)"), "utf8").trim().split("\r\n").slice(1), [
-    '"cas","","","",0,0,""',
-    `"bo","${MARKUP}","Bo","",0,1,"late"`,
-    `"ann","'=1+1","Ann","",1,0,1`,
-  ]);
+  assert.deepEqual(
+    readFileSync(await download(teacher, "Scores (CSV)"), "utf8")
+      .trim()
+      .split("\r\n")
+      .slice(1),
+    ['"cas","","","",0,0,""', `"bo","${MARKUP}","Bo","",0,1,"late"`, `"ann","'=1+1","Ann","",1,0,1`],
+  );
   const archive = await download(teacher, "Best code (zip)");
-  assert.match(execFileSync("unzip", ["-Z1", archive], { encoding: "utf8" }), /^bo\/02 Double #\d+ correct late.py\nann\/02 Double #\d+ correct.py\n$/);
+  assert.match(
+    execFileSync("unzip", ["-Z1", archive], { encoding: "utf8" }),
+    /^bo\/02 Double #\d+ correct late.py\nann\/02 Double #\d+ correct.py\n$/,
+  );
   assert.equal(execFileSync("unzip", ["-p", archive, "ann/*"], { encoding: "utf8" }), RIGHT);
 
   // The pages that the story did not pass.
-  for (const path of ["courses/1/submissions", "courses/1/rejudges", "courses/1/edit", "activities", "account", "users/1", "waits", "nowhere"]) {
+  for (const path of [
+    "courses/1/submissions",
+    "courses/1/rejudges",
+    "courses/1/edit",
+    "activities",
+    "account",
+    "users/1",
+    "waits",
+    "nowhere",
+  ]) {
     await admin.goto(`/${path}`);
     await inspect(admin, path.replaceAll("/", "-"));
   }
