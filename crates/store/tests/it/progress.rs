@@ -1,9 +1,9 @@
 //! Standings, sample solutions and identities.
 
 use selloi_feedback::Status;
-use selloi_store::{Identity, Person, Role, Sample, Scope};
+use selloi_store::{Appetite, Identity, Job, Person, Role, Sample, Scope};
 
-use crate::class::Class;
+use crate::class::{Class, appetite};
 
 on_both_databases!(
     standings_hold_whatever_order_verdicts_come_in,
@@ -11,23 +11,30 @@ on_both_databases!(
     an_identity_never_takes_over_a_name,
 );
 
+async fn background_job(class: &Class) -> Job {
+    class.store.claim(Appetite { background: true, ..appetite() }).await.unwrap().expect("work")
+}
+
 async fn standings_hold_whatever_order_verdicts_come_in(class: Class) {
     let (store, ann) = (&class.store, class.user("ann").await);
     let standing = async || {
         let listed = store.listed(ann, class.exercise_id, None).await.unwrap().unwrap();
         (listed.solved_at, listed.last_accepted.map(bool::from))
     };
-    let mut jobs = Vec::new();
+
     let mut times = Vec::new();
     for _ in 0..3 {
         let id = class.hand_in("ann").await;
         times.push(store.submission(id).await.unwrap().unwrap().created_at);
-        jobs.push(class.claim().await);
     }
     assert!(store.cancel(class.hand_in("ann").await, "").await.unwrap());
     assert_eq!(standing().await, (None, None));
 
-    for (at, status) in [(1, Status::Correct), (2, Status::Wrong), (0, Status::Correct)] {
+    // A user has two runs at a time, so the third starts once the second has ended.
+    let mut jobs = vec![class.claim().await, class.claim().await];
+    class.record(&jobs[1], Status::Correct).await;
+    jobs.push(class.claim().await);
+    for (at, status) in [(2, Status::Wrong), (0, Status::Correct)] {
         class.record(&jobs[at], status).await;
     }
     assert_eq!(standing().await, (Some(times[0]), Some(false)));
@@ -38,7 +45,7 @@ async fn standings_hold_whatever_order_verdicts_come_in(class: Class) {
         (2, Status::Correct, (Some(times[2]), Some(true))),
     ] {
         store.rejudge(ann, None, "", Scope::Submission(jobs[at].submission_id)).await.unwrap();
-        class.record(&class.claim().await, status).await;
+        class.record(&background_job(&class).await, status).await;
         assert_eq!(standing().await, expected);
     }
 }
@@ -61,8 +68,8 @@ async fn samples_are_queued_once_and_belong_to_nobody(class: Class) {
     }
     assert!(store.unchecked_exercises(repository.id).await.unwrap().is_empty());
     for _ in &samples {
-        let job = class.claim().await;
-        assert!(job.background && store.is_sample(job.submission_id).await.unwrap());
+        let job = background_job(&class).await;
+        assert!(store.is_sample(job.submission_id).await.unwrap());
         class.record(&job, Status::Correct).await;
     }
     let results = store.sample_results(repository.id).await.unwrap();

@@ -8,7 +8,7 @@ mod message;
 use std::fmt::Write;
 
 use askama::Template;
-use selloi_feedback::{Annotation, Context, Feedback, Locale, Message, Severity, Test};
+use selloi_feedback::{Annotation, Context, Feedback, Locale, Message, Severity, Status, Test};
 
 pub use diff::Diff;
 pub use live::Live;
@@ -28,6 +28,7 @@ pub struct Renderer {
     submission: i64,
     sent: usize,
     tab_with_open_failure: Option<usize>,
+    stopped_at: Option<(usize, usize)>,
 }
 
 #[derive(Template)]
@@ -88,6 +89,10 @@ pub fn tally(feedback: &Feedback, t: Text) -> String {
 /// What a context is about, as one line of HTML.
 pub fn title(context: &Context, t: Text, number: usize) -> String {
     match subject(context) {
+        // Judges describe a program's run by its bare input.
+        Some(input) if input.format == "console" && !input.description.starts_with(['$', '>']) => {
+            format!(r#"<span class="channel">{}</span> {}"#, t.say("input"), message::heading(input).0)
+        }
         Some(description) => message::heading(description).0,
         None => format!(r#"<span class="title">{}</span>"#, t.count("test-number", number + 1)),
     }
@@ -102,19 +107,40 @@ fn subject(context: &Context) -> Option<&Message> {
         .find(|found| !found.description.trim().is_empty())
 }
 
+/// The tab and the context in which a limit ended the run. The tree has no status per test, but
+/// the limit's note is the last to name an amount: what follows only says that it did not run.
+fn stopped_at(feedback: &Feedback) -> Option<(usize, usize)> {
+    use Status::{MemoryLimitExceeded, OutputLimitExceeded, TimeLimitExceeded};
+    if !matches!(feedback.status, MemoryLimitExceeded | OutputLimitExceeded | TimeLimitExceeded) {
+        return None;
+    }
+    let names_amount = |context: &Context| {
+        let mut notes = context.testcases.iter().flat_map(|testcase| &testcase.messages);
+        !context.accepted && notes.any(|note| note.description.contains(|c: char| c.is_ascii_digit()))
+    };
+    feedback
+        .tabs
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(at, tab)| Some((at, tab.contexts.iter().rposition(names_amount)?)))
+}
+
 fn status(accepted: bool) -> &'static str {
     if accepted { "correct" } else { "wrong" }
 }
 
 impl Renderer {
     pub fn new(submission: i64, t: Text) -> Self {
-        Self { t, submission, sent: 0, tab_with_open_failure: None }
+        Self { t, submission, sent: 0, tab_with_open_failure: None, stopped_at: None }
     }
 
     pub fn verdict(mut self, feedback: &Feedback) -> String {
         let t = self.t;
         let fails = |tab: &selloi_feedback::Tab| tab.contexts.iter().any(|context| !context.accepted);
-        let selected = feedback.tabs.iter().position(fails).unwrap_or(0);
+        self.stopped_at = stopped_at(feedback);
+        let selected =
+            self.stopped_at.map(|(tab, _)| tab).or(feedback.tabs.iter().position(fails)).unwrap_or(0);
         let mut panels = Vec::new();
         for (number, tab) in feedback.tabs.iter().enumerate() {
             let mut panel = self.messages(&tab.messages);
@@ -127,9 +153,12 @@ impl Renderer {
         Verdict { t, feedback, tally: tally(feedback, t), messages, panels, selected, notes }.to_string()
     }
 
-    /// A context as a line that opens. Each tab's first failure is open.
+    /// A context as a line that opens. Each tab's first failure is open, or else the one that met a limit.
     pub fn context(&mut self, tab: usize, number: usize, context: &Context) -> String {
-        let open = !context.accepted && self.tab_with_open_failure.replace(tab) != Some(tab);
+        let open = match self.stopped_at {
+            Some(place) if place.0 == tab => place.1 == number,
+            _ => !context.accepted && self.tab_with_open_failure.replace(tab) != Some(tab),
+        };
         let inside = if open || self.sent < SENT_UNASKED {
             self.inside(tab, number, context)
         } else {

@@ -134,6 +134,12 @@ test("an error links to its line, and markup in it stays text", async () => {
   await inspect(page, "exercise-error");
 });
 
+test("the test that met a limit is the one that opens", async () => {
+  const floods = "def double(n):\n    while n == 3:\n        print('x' * 99999)\n";
+  assert.equal(await handIn(page, floods), "output limit exceeded");
+  assert.match(await page.locator(".context[open]").innerText(), /double\(3\)[^]*limit of \d+/);
+});
+
 test("a draft survives a reload, and a refusal leaves it in the editor", async () => {
   await type(page, "# not handed in");
   await page.reload();
@@ -156,7 +162,7 @@ test("running with one's own input is no hand-in, and history restores an attemp
 
   await page.getByRole("tab", { name: "History" }).click();
   await page.locator("[data-restore]").first().waitFor();
-  assert.equal(await page.locator("[data-restore]").count(), 5);
+  assert.equal(await page.locator("[data-restore]").count(), 6);
   await inspect(page, "exercise-history");
   await page.locator("[data-restore]").last().click();
   await page.locator(".verdict[data-status=wrong]").waitFor();
