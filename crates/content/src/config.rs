@@ -1,9 +1,12 @@
 //! `config.json` and `dirconfig.json`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use regex::{Captures, Regex};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -115,10 +118,21 @@ fn lookup<'a>(object: &'a Object, path: &[&str]) -> Option<&'a Value> {
 }
 
 fn parse(file: &Path, text: &str) -> Result<Object, Diagnostic> {
-    serde_json::from_str(text).map_err(|error| {
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_comments(text))).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         Diagnostic::new(file, format!("invalid JSON: {cause}")).at(error.line().max(1))
+    })
+}
+
+/// Ruby's JSON parser, and so Dodona, allows comments. The lines keep their numbers.
+fn without_comments(text: &str) -> Cow<'_, str> {
+    static STRING_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)("(?:\\.|[^"\\])*"?)|//[^\n]*|/\*.*?(?:\*/|$)"#).expect("the pattern is fixed")
+    });
+    STRING_OR_COMMENT.replace_all(text, |found: &Captures| match found.get(1) {
+        Some(string) => string.as_str().into(),
+        None => format!(" {}", "\n".repeat(found[0].matches('\n').count())),
     })
 }
 

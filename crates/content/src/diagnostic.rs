@@ -47,7 +47,7 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// Reads UTF-8 text, without its byte order mark and with CRLF as LF.
+/// Reads UTF-8 text, without its byte order mark and with CRLF and CR as LF.
 pub fn read_text(file: &Path) -> Result<String, Diagnostic> {
     let mut bytes = Vec::new();
     std::fs::File::open(file)
@@ -57,7 +57,9 @@ pub fn read_text(file: &Path) -> Result<String, Diagnostic> {
         return Err(Diagnostic::new(file, format!("the file is larger than {} MiB", MAX_TEXT_BYTES >> 20)));
     }
     match std::str::from_utf8(&bytes) {
-        Ok(text) => Ok(text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n")),
+        Ok(text) => {
+            Ok(text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n"))
+        }
         Err(error) => Err(Diagnostic::new(file, "this is not UTF-8 text: save the file as UTF-8")
             .at(line_after(&bytes[..error.valid_up_to()]))),
     }

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{self, Object};
-use crate::repository::{Repository, Tree, canonical, children};
+use crate::repository::{Repository, Tree, canonical, children, refuse_other_case};
 use crate::{Config, Diagnostic, File, Handler, read_text};
 
 #[derive(Debug, Clone)]
@@ -36,10 +36,12 @@ impl Exercise {
     ) -> Result<Self, Diagnostic> {
         let file = folder.join("config.json");
         if repository.follow(&file)?.is_none() {
+            refuse_other_case(&folder, "config.json")?;
             return Err(Diagnostic::new(folder, "this is no exercise: it has no config.json"));
         }
         config::merge(&mut merged, config::read_checked(&file)?);
         repository.find(&folder.join("evaluation"))?;
+        refuse_other_case(&folder, "evaluation")?;
         let config = Config::new(merged, |evaluation, language| {
             default_handler.cloned().unwrap_or_else(|| Handler::infer(&folder, evaluation, language))
         });

@@ -132,6 +132,17 @@ pub(crate) fn canonical(path: &Path) -> Result<PathBuf, Diagnostic> {
     path.canonicalize().map_err(|error| Diagnostic::new(path, error))
 }
 
+/// Windows and macOS find `Evaluation` under the name `evaluation`. Here it would silently not count.
+pub(crate) fn refuse_other_case(folder: &Path, name: &str) -> Result<(), Diagnostic> {
+    if folder.join(name).exists() {
+        return Ok(());
+    }
+    let is_it =
+        |path: &PathBuf| path.file_name().is_some_and(|own| own != name && own.eq_ignore_ascii_case(name));
+    let other = children(folder)?.into_iter().find(is_it);
+    other.map_or(Ok(()), |path| Err(Diagnostic::new(path, format!("rename this to {name}, in lower case"))))
+}
+
 /// What a folder holds, sorted.
 pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut paths = (folder.read_dir())

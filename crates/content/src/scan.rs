@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::config::Object;
 use crate::exercise::{inherit, inherited_by};
-use crate::repository::{MAX_DEPTH, Repository, canonical, children};
+use crate::repository::{MAX_DEPTH, Repository, canonical, children, refuse_other_case};
 use crate::{Diagnostic, Exercise, Handler};
 
 #[derive(Debug, Default)]
@@ -84,6 +84,10 @@ impl Walk<'_> {
         }
         if above.len() >= MAX_DEPTH {
             return Err(Diagnostic::new(folder, format!("folders nest more than {MAX_DEPTH} deep")));
+        }
+        // Only beside a description, as other programs have files of this name too.
+        if folder.join("description").is_dir() {
+            refuse_other_case(folder, "config.json")?;
         }
         inherit(&self.repository, folder, &mut inherited)?;
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

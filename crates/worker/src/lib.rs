@@ -2,6 +2,7 @@
 
 mod admission;
 mod dispatch;
+mod edits;
 mod judges;
 mod machine;
 mod run;
@@ -10,6 +11,7 @@ mod sync;
 mod try_out;
 
 pub use dispatch::{Settings, Worker};
+pub use edits::Edits;
 pub use judges::{Afterwards, Judges, Judging, Outcome, Unavailable};
 pub use served::Served;
 pub use sync::{Addition, Source, SyncError, Synced, Syncer};

@@ -90,3 +90,19 @@ fn a_judge_that_could_not_run_is_refused() {
         assert!(problem.message.contains(cause), "{problem}");
     }
 }
+
+#[test]
+fn what_is_just_past_a_limit_is_refused() {
+    let refusal = |name: &str, bytes| {
+        let root = repository(&[("config.json", "{}"), (name, "")]);
+        fs::File::options().write(true).open(root.path().join(name)).unwrap().set_len(bytes).unwrap();
+        Exercise::open(root.path())
+            .and_then(|it| Bundle::of_exercise(&it))
+            .err()
+            .map(|problem| problem.message)
+    };
+    assert!(refusal("config.json", (32 << 20) + 1).unwrap().contains("larger than 32 MiB"));
+    assert!(refusal("workdir/data", (512 << 20) + 1).unwrap().contains("more than 512 MiB"));
+    assert_eq!(refusal(&format!("workdir/{}file", "a/".repeat(39)), 0), None);
+    assert!(refusal(&format!("workdir/{}file", "a/".repeat(40)), 0).unwrap().contains("more than 40 deep"));
+}

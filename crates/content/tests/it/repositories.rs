@@ -143,3 +143,29 @@ fn the_example_course_is_whole_in_both_languages() {
         assert_eq!((exercise.config.names.len(), exercise.solutions().len()), (2, 1));
     }
 }
+
+#[test]
+fn comments_and_any_line_ends_are_read_as_dodona_reads_them() {
+    let root = repository(&[
+        ("a/config.json", "// Week 1\r{\"labels\": /* \" */ [\"a//b /* c */\"]}"),
+        ("b/config.json", "/* one\r\ntwo */ {\r,}"),
+    ]);
+    let scan = scan(root.path());
+    assert_eq!(scan.exercises[0].config.labels, ["a//b /* c */"]);
+    assert_eq!(scan.problems[0].line, Some(3));
+}
+
+#[test]
+fn a_name_in_other_letter_case_is_not_passed_over() {
+    let root = repository(&[
+        ("a/config.json", "{}"),
+        ("a/Evaluation/0.in", ""),
+        ("b/Config.json", "{}"),
+        ("b/description/description.en.md", ""),
+    ]);
+    let problems: Vec<_> = scan(root.path()).problems.into_iter().map(|problem| problem.message).collect();
+    assert_eq!(
+        problems,
+        ["rename this to evaluation, in lower case", "rename this to config.json, in lower case"]
+    );
+}

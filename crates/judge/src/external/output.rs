@@ -25,7 +25,7 @@ impl Reader {
         take: &mut dyn FnMut(Command) -> Result<(), String>,
     ) -> Result<(), String> {
         for (offset, &byte) in bytes.iter().enumerate() {
-            if self.depth == 0 && byte.is_ascii_whitespace() {
+            if self.depth == 0 && b" \t\r\n".contains(&byte) {
                 continue;
             }
             if self.depth == 0 && byte != b'{' {
@@ -91,21 +91,56 @@ mod tests {
 
     use super::*;
 
+    const SAMPLES: [&str; 2] = [
+        r#"{"command":"start-judgement"}{"command":"start-tab","title":"é","hidden":true}
+           {"command":"annotate-code","row":1,"text":"\"}"}{"command":"close-tab","badgeCount":2}
+           {"command":"close-judgement","status":{"enum":"wrong answer"}}"#,
+        r#"{"accepted":false,"status":"wrong","messages":["a"],"groups":[{"groups":[{"accepted":true,
+           "groups":[{"accepted":true,"tests":[{"accepted":false,"expected":"\u00e9"}]}]}]}]}"#,
+    ];
+
+    /// The commands before the first fault, and whether there was one.
+    fn read(bytes: &[u8], size: usize) -> (Vec<Command>, bool) {
+        let (mut reader, mut commands) = (Reader::default(), Vec::new());
+        let mut take = |command| {
+            commands.push(command);
+            Ok(())
+        };
+        let failed = bytes.chunks(size).any(|chunk| reader.feed(chunk, &mut take).is_err());
+        (commands, failed || reader.unfinished().is_some())
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..Default::default() })]
 
         #[test]
         fn commands_survive_any_cut(texts in prop::collection::vec(r#"[{}"\\ é\n]{0,8}"#, 0..5), size in 1..30_usize) {
             let sent: Vec<_> = texts.iter().map(|text| Command::AppendMessage { message: Message::plain(text) }).collect();
             let bytes: Vec<u8> = sent.iter().flat_map(|command| serde_json::to_vec(command).unwrap()).collect();
-            let (mut reader, mut read) = (Reader::default(), Vec::new());
-            for chunk in bytes.chunks(size) {
-                reader.feed(chunk, &mut |command| {
-                    read.push(command);
-                    Ok(())
-                }).unwrap();
+            prop_assert_eq!(read(&bytes, size), (sent, false));
+        }
+
+        #[test]
+        fn damaged_output_reads_as_a_plain_json_stream_does(
+            sample in prop::sample::select(&SAMPLES[..]),
+            changes in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, r#"(?s)[{}\[\]"\\:, \n\x0c1-]{0,2}|."#), 0..3),
+            size in 1..40_usize,
+        ) {
+            let mut bytes = sample.as_bytes().to_vec();
+            for (place, removed, added) in changes {
+                let start = place.index(bytes.len());
+                bytes.splice(start..(start + removed).min(bytes.len()), added.bytes());
             }
-            prop_assert_eq!((read, reader.unfinished()), (sent, None));
+            let text = String::from_utf8_lossy(&bytes);
+            let mut expected = (Vec::new(), false);
+            for value in serde_json::Deserializer::from_str(&text).into_iter::<serde_json::Map<_, _>>() {
+                let Ok(commands) = value.and_then(|value| parse(&serde_json::to_vec(&value)?)) else {
+                    expected.1 = true;
+                    break;
+                };
+                expected.0.extend(commands);
+            }
+            prop_assert_eq!(read(&bytes, size), expected);
         }
     }
 }

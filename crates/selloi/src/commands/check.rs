@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -6,9 +7,10 @@ use std::time::Instant;
 
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
-use selloi_content::{Diagnostic, Exercise, Kind, read_text, scan};
+use selloi_content::{Bundle, Diagnostic, Exercise, Kind, Scan, read_text, scan};
 use selloi_feedback::{Feedback, Status};
 use selloi_judge::{Engine, ExternalJudge, Prepared, Settings, Submission, prepare_with};
+use selloi_worker::Edits;
 use serde::Serialize;
 
 use super::judge::language_of;
@@ -32,6 +34,9 @@ pub struct Args {
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
+    /// Keep running, and check an exercise again whenever it or the judge is saved
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -54,38 +59,85 @@ struct Solution {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let start = Instant::now();
-    let root = args.repository.canonicalize().map_err(|error| Diagnostic::new(&args.repository, error))?;
+    let root = canonical(&args.repository)?;
+    let settings = Settings { lint: false, allow_network: args.allow_network, ..Settings::default() };
+    if args.watch {
+        return watch(&args, &root, &Engine::start(settings)?);
+    }
     let found = scan(&root);
-    let exercises: Vec<_> =
-        found.exercises.iter().filter(|found| found.config.kind == Kind::Exercise).collect();
     anyhow::ensure!(
         !(found.exercises.is_empty() && found.problems.is_empty()),
         "{} has no exercises: each is a folder with a config.json",
         args.repository.display()
     );
-    let mut findings = Findings { errors: found.problems, ..Findings::default() };
     let judge = args.judge.as_deref().map(ExternalJudge::open).transpose()?;
-    for part in check_all(&exercises, judge.as_ref(), args.allow_network)? {
+    let passed = report(&args, &root, &Engine::start(settings)?, found, judge.as_ref())?;
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Ends only by a signal or an error.
+fn watch(args: &Args, root: &Path, engine: &Engine) -> anyhow::Result<ExitCode> {
+    let folders = [&args.repository].into_iter().chain(&args.judge).map(|folder| canonical(folder));
+    let edits = Edits::watch(&folders.collect::<Result<Vec<_>, _>>()?);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let (mut checked, mut known_problems) = (HashSet::new(), None);
+    loop {
+        let mut found = scan(root);
+        let judge = args.judge.as_deref().map(ExternalJudge::open).transpose().unwrap_or_else(|problem| {
+            found = Scan { problems: vec![problem], ..Scan::default() };
+            None
+        });
+        let earlier = std::mem::take(&mut checked);
+        found.exercises.retain(|exercise| {
+            let version =
+                Bundle::of_exercise(exercise).map(|bundle| bundle.version).map_err(|it| it.to_string());
+            let state = (exercise.path.clone(), version, judge.as_ref().map(ExternalJudge::version));
+            checked.insert(state.clone());
+            !earlier.contains(&state)
+        });
+        if !found.exercises.is_empty() || known_problems.as_ref() != Some(&found.problems) {
+            known_problems = Some(found.problems.clone());
+            report(args, root, engine, found, judge.as_ref())?;
+            eprintln!("{}", style("Waiting for changes. Ctrl+C stops.").for_stderr().dim());
+        }
+        runtime.block_on(edits.next());
+    }
+}
+
+fn canonical(folder: &Path) -> Result<PathBuf, Diagnostic> {
+    folder.canonicalize().map_err(|error| Diagnostic::new(folder, error))
+}
+
+/// Checks and prints, and tells whether all is well.
+fn report(
+    args: &Args,
+    root: &Path,
+    engine: &Engine,
+    found: Scan,
+    judge: Option<&ExternalJudge>,
+) -> anyhow::Result<bool> {
+    let start = Instant::now();
+    let exercises: Vec<_> =
+        found.exercises.iter().filter(|found| found.config.kind == Kind::Exercise).collect();
+    let mut findings = Findings { errors: found.problems, ..Findings::default() };
+    for part in check_all(engine, &exercises, judge)? {
         findings.exercises += part.exercises;
         findings.solutions.extend(part.solutions);
         findings.errors.extend(part.errors);
         findings.warnings.extend(part.warnings);
     }
-    findings.tidy(&root);
+    findings.tidy(root);
     let text = if args.json { serde_json::to_string(&findings)? + "\n" } else { findings.summary(start) };
     std::io::stdout().write_all(text.as_bytes()).ok();
-    let passed = findings.errors.is_empty() && findings.solutions.iter().all(|solution| solution.passed);
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(findings.errors.is_empty() && findings.solutions.iter().all(|solution| solution.passed))
 }
 
 /// Checks the exercises on all cores, and gives each core's findings.
 fn check_all(
+    engine: &Engine,
     exercises: &[&Exercise],
     judge: Option<&ExternalJudge>,
-    allow_network: bool,
 ) -> anyhow::Result<Vec<Findings>> {
-    let engine = Engine::start(Settings { lint: false, allow_network, ..Settings::default() })?;
     let progress = ProgressBar::new(exercises.len() as u64)
         .with_style(ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}")?);
     let next = AtomicUsize::new(0);
@@ -93,7 +145,7 @@ fn check_all(
         let mut findings = Findings::default();
         while let Some(exercise) = exercises.get(next.fetch_add(1, Ordering::Relaxed)) {
             progress.set_message(exercise.path.display().to_string());
-            findings.check(&engine, exercise, judge);
+            findings.check(engine, exercise, judge);
             progress.inc(1);
         }
         findings

@@ -1,4 +1,4 @@
-use selloi_testbed::Installation;
+use selloi_testbed::{Installation, Process};
 
 use crate::server::SELLOI;
 
@@ -79,4 +79,22 @@ fn a_judge_runs_in_the_image_that_the_operator_gives() {
     let (judge, exercise) = (run.trim_end_matches("run"), config.trim_end_matches("config.json"));
     let judged = selloi.command(&["judge", exercise, &config, "--judge", judge]).output().unwrap();
     assert!(judged.status.success(), "{judged:?}");
+}
+
+#[test]
+fn a_watched_check_judges_again_what_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let selloi = Installation::new(SELLOI, folder.path());
+    let course = folder.path().join("course");
+    for name in ["a", "b"] {
+        selloi.run(&["new", course.join(name).to_str().unwrap()]).unwrap();
+    }
+    let mut command = selloi.command(&["check", "--watch", course.to_str().unwrap()]);
+    let mut check = Process::start(&mut command, folder.path().join("log"));
+    let mut expect = |text: &str| check.await_ready(|check| check.log().contains(text));
+    expect("2 sample solutions passed, 0 failed");
+    write(&course, "b/solution/solution.py", "def double(n):\n    return n\n");
+    expect("0 sample solutions passed, 1 failed");
+    write(&course, "a/config.json", "{");
+    expect("a/config.json:1: invalid JSON");
 }
