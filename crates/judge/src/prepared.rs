@@ -11,6 +11,9 @@ use crate::{ExternalJudge, external, tested};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(42);
 const OUTPUT_LIMIT: u64 = 10 << 20;
+const MAX_OUTPUT_LIMIT: u64 = 64 << 20;
+/// `.0,` in a suite is `"double_precision","0.0",` in a report.
+const REPORTED_PER_WRITTEN: u64 = 9;
 
 pub struct Prepared {
     pub(crate) tests: Tests,
@@ -25,6 +28,19 @@ pub(crate) enum Tests {
     Tested(Box<tested::Plan>),
     Python(Box<python::Plan>),
     External(Box<external::Plan>),
+}
+
+impl Tests {
+    /// A right answer to large tests must fit, and a returned value takes more room than it does in a suite.
+    fn output_limit(&self) -> u64 {
+        let files = match self {
+            Tests::Tested(plan) => &plan.setting.evaluation[..],
+            Tests::Python(plan) => &plan.setting.evaluation,
+            Tests::External(_) => &[],
+        };
+        let size: u64 = files.iter().map(|file| file.content.len() as u64).sum();
+        (size * REPORTED_PER_WRITTEN).clamp(OUTPUT_LIMIT, MAX_OUTPUT_LIMIT)
+    }
 }
 
 /// Reads and checks an exercise's tests.
@@ -60,7 +76,7 @@ pub fn prepare_with(exercise: &Exercise, judge: Option<&ExternalJudge>) -> Resul
     let limits = Limits {
         time: evaluation.time_limit.unwrap_or(DEFAULT_TIME),
         memory: evaluation.memory_limit.unwrap_or(default_memory),
-        output: OUTPUT_LIMIT,
+        output: tests.output_limit(),
     };
     let mut prepared = Prepared { tests, limits, if_offline, warnings };
     if prepared.is_empty() {

@@ -10,6 +10,14 @@ fn in_language(language: &str) {
 }
 
 #[test]
+fn a_right_result_fits_although_its_report_is_over_the_usual_output_limit() {
+    let suite =
+        format!("[{{tab: T, testcases: [{{expression: f(), return: [{}]}}]}}]", ".0,".repeat(450_000));
+    let case = Case::new("python", &suite, "def f(): return [0.0] * 450_000");
+    assert_all([Case { status: "correct".into(), ..case }]);
+}
+
+#[test]
 fn python() {
     in_language("python");
 }
