@@ -49,6 +49,7 @@ pub struct Answer<T> {
 
 /// The servers of one kind. They start when needed, and retire when they go unused.
 pub struct CompileServers {
+    site: Arc<Site>,
     blueprint: Arc<Blueprint>,
     idle: Pool<Server, Error>,
     most: usize,
@@ -77,9 +78,17 @@ impl CompileServers {
         // Two at least, so that one request that hangs does not hold up all others.
         let most = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, 8);
         let (blueprint, start_ahead) = (Arc::new(blueprint), site.warm > 0);
-        let (site, plan) = (site.clone(), blueprint.clone());
-        let idle = Pool::new(most, move || Server::start(&site, &plan));
-        Arc::new(Self { blueprint, idle, most, start_ahead, turns: Mutex::default(), freed: Condvar::new() })
+        let (site, place, plan) = (site.clone(), site.clone(), blueprint.clone());
+        let idle = Pool::new(most, move || Server::start(&place, &plan));
+        Arc::new(Self {
+            site,
+            blueprint,
+            idle,
+            most,
+            start_ahead,
+            turns: Mutex::default(),
+            freed: Condvar::new(),
+        })
     }
 
     /// The answer, or the limit that the request made the server pass.
@@ -149,7 +158,7 @@ impl CompileServers {
         };
         // What an earlier request did to a server is not this one's fault.
         let outcome = waiting.map(&mut attempt).filter(Result::is_ok);
-        let outcome = outcome.unwrap_or_else(|| attempt(self.idle.take()));
+        let outcome = outcome.unwrap_or_else(|| attempt(Server::start(&self.site, &self.blueprint)));
         let mut turns = self.turns();
         (turns.busy, turns.served) = (turns.busy - 1, served);
         self.freed.notify_all();

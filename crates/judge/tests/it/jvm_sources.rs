@@ -38,6 +38,7 @@ fn jvm_sources_pass_their_linters() {
         .arg(class_path)
         .arg("-d")
         .arg(classes.path());
+    javac.arg("--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED");
     assert_no_findings(javac.args(sources("java")));
 
     let run = |jar: &Path| {

@@ -2,8 +2,11 @@ package selloi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
+import com.sun.tools.javac.api.JavacTaskPool;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,10 +24,14 @@ public final class JavacServer extends Server {
     /** No annotation processor may run. Inline concatenation spares each fresh class a slow bootstrap. */
     private static final List<String> OPTIONS =
         List.of("-proc:none", "-g", "-XDstringConcat=inline", "-Xmaxerrs", "100000");
+    /** A context keeps every name that it has seen. */
+    private static final int MAX_REUSES = 200;
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     /** It remembers the JDK's packages, and nothing of the folders. */
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, UTF_8);
+    private JavacTaskPool contexts;
+    private int reuses;
 
     public static void main(String[] arguments) throws Exception {
         new JavacServer().serve(arguments);
@@ -32,9 +39,15 @@ public final class JavacServer extends Server {
 
     @Override
     void handle(Path in, Path out, List<String> fields) throws IOException {
-        files.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(Path.of(fields.get(0)), in));
+        Path harness = Path.of(fields.get(0));
+        List<Path> paths = fields.stream().skip(1).map(in::resolve).toList();
+        var sources = files.getJavaFileObjectsFromPaths(paths);
         files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(out));
-        var sources = files.getJavaFileObjectsFromPaths(fields.stream().skip(1).map(in::resolve).toList());
+        files.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(harness));
+        if (in.toFile().list().length == paths.size() && compilesCleanlyInUsedContext(sources)) {
+            return;
+        }
+        files.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(harness, in));
         var diagnostics = new DiagnosticCollector<JavaFileObject>();
         var task = (JavacTask) compiler.getTask(Writer.nullWriter(), files, diagnostics, OPTIONS, null, sources);
         task.parse();
@@ -50,6 +63,35 @@ public final class JavacServer extends Server {
                 find(file, found.getLineNumber(), column(found), severity, parses ? "" : "syntax", message);
             }
         }
+    }
+
+    /**
+     * A used context knows the JDK's classes, which is most of the work, and forgets those that it
+     * compiled. It would remember packages, so it gets none, and all messages come from a new context.
+     */
+    private boolean compilesCleanlyInUsedContext(Iterable<? extends JavaFileObject> sources) {
+        if (reuses++ % MAX_REUSES == 0) {
+            contexts = new JavacTaskPool(1);
+        }
+        var diagnostics = new DiagnosticCollector<JavaFileObject>();
+        boolean clean = contexts.getTask(Writer.nullWriter(), files, diagnostics, OPTIONS, null, sources, task -> {
+            try {
+                for (CompilationUnitTree unit : task.parse()) {
+                    if (unit.getPackage() != null || unit.getModule() != null) {
+                        return false;
+                    }
+                }
+                if (diagnostics.getDiagnostics().isEmpty()) {
+                    task.generate();
+                }
+                return diagnostics.getDiagnostics().stream().allMatch(found -> found.getKind() == Diagnostic.Kind.NOTE);
+            } catch (IOException error) {
+                throw new UncheckedIOException(error);
+            }
+        });
+        // What stopped halfway may not be forgotten.
+        reuses = clean ? reuses : 0;
+        return clean;
     }
 
     private static boolean isError(Diagnostic<?> found) {

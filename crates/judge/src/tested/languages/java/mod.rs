@@ -38,9 +38,11 @@ static DIALECT: Dialect = Dialect {
         main: "JavacServer",
         sources: &[source!("JavacServer.java")],
         libraries: &[],
+        exported: Some("jdk.compiler/com.sun.tools.javac.api"),
         options: &["-Xms48m", "-Xmx512m"],
     },
     compiler_start: 400,
+    compiler_rehearsals: 150,
     sample: source!("Sample.java"),
     evaluation_result: source!("EvaluationResult.java"),
     tests: TestsCode {
@@ -50,6 +52,8 @@ static DIALECT: Dialect = Dialect {
                import java.math.BigDecimal; import java.math.BigInteger;\n\
                public class «class» {\n«methods»}\n",
         method: "public static void «method»() throws Throwable {\n«body»}\n",
+        expression: "public static Object «method»() throws Throwable {\n\
+                     Object selloiValue = «body»;\nreturn selloiValue; }\n",
         class_suffix: "",
         amend,
         main: |job| format!("{}.main(selloi.Steps.arguments())", job.script.namespace),
@@ -59,6 +63,7 @@ static DIALECT: Dialect = Dialect {
             main: "CheckstyleServer",
             sources: &[source!("CheckstyleServer.java")],
             libraries: &["libexec/checkstyle/checkstyle.jar"],
+            exported: None,
             options: &["-Xms24m", "-Xmx384m"],
         },
         configuration: source!("checkstyle.xml"),

@@ -27,13 +27,15 @@ abstract class Server {
             System.exit(0);
         }
         wire.report(Map.of("ready", true));
+        boolean isNew = true;
         for (List<String> fields = wire.receive(); !fields.isEmpty(); fields = wire.receive()) {
             findings.clear();
             try {
                 handle(in, out, fields);
             } catch (Exception | VirtualMachineError error) {
-                giveUp(wire, error);
+                giveUp(wire, error, isNew);
             }
+            isNew = false;
             wire.report(Map.of("findings", findings));
         }
     }
@@ -50,10 +52,13 @@ abstract class Server {
         findings.add(finding);
     }
 
-    /** Whatever was interrupted halfway may have left the tool in any state, so the server ends. */
-    private static void giveUp(Wire wire, Throwable error) throws IOException {
+    /**
+     * Whatever was interrupted halfway may have left the tool in any state, so the server ends. Only a new
+     * one blames the request for a full heap: otherwise the judge asks a new one.
+     */
+    private static void giveUp(Wire wire, Throwable error, boolean isNew) throws IOException {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof VirtualMachineError) {
+            if (isNew && cause instanceof VirtualMachineError) {
                 wire.report(Map.of("exhausted", true));
                 Runtime.getRuntime().halt(1);
             }

@@ -17,7 +17,6 @@ use crate::tested::diagnostics::{self, Finding};
 use crate::tested::language::{Job, Loaded};
 use crate::{Error, Result};
 
-const REHEARSALS: usize = 30;
 /// Syntax errors hide errors of type, so the tests' code may need amending twice.
 const MAX_AMENDMENTS: usize = 2;
 
@@ -47,7 +46,7 @@ impl Compiler {
         let tool = Tool { options: &[dialect.compiler.options, &[&home]].concat(), ..dialect.compiler };
         let built = tool.build_server(site, toolchain, std::slice::from_ref(&harness.jar), &sample)?;
         let start_time = Duration::from_millis(dialect.compiler_start);
-        let servers = built.servers(site, start_time, false, (sample, REHEARSALS));
+        let servers = built.servers(site, start_time, false, (sample, dialect.compiler_rehearsals));
         Ok(Self { dialect, servers, harness_jar })
     }
 

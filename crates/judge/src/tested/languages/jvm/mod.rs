@@ -74,6 +74,8 @@ pub struct Dialect {
     pub compiler: Tool<'static>,
     /// About how long a new compile server takes over its first request, in milliseconds.
     pub compiler_start: u64,
+    /// How many requests it takes to get up to speed.
+    pub compiler_rehearsals: usize,
     /// What the compiler and the linter practise on.
     pub sample: Source,
     /// The class that oracles return.
@@ -99,6 +101,7 @@ impl Jvm {
             main: "Harness",
             sources: &[HARNESS, dialect.rehearsals].concat(),
             libraries: dialect.libraries,
+            exported: None,
             options: HARNESS_OPTIONS,
         };
         let harness = harness.build(site, &toolchain, &[], &[], &rehearse[1..])?;

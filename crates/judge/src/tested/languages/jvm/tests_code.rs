@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::tested::driver::{Driver, fill};
 use crate::tested::language::Job;
+use crate::tested::script::{Action, Step};
 
 /// A class is loaded anew for each context in it, so it is kept small.
 const CLASS_BYTES: usize = 8 << 10;
@@ -18,6 +19,9 @@ pub struct TestsCode {
     pub file: &'static str,
     /// A context: `«method»` and `«body»`.
     pub method: &'static str,
+    /// A context that is one expression, as most are: `«method»` and `«body»`. The harness does the
+    /// rest, which leaves less to compile.
+    pub expression: &'static str,
     /// What the compiler adds to a file's name to name its class.
     pub class_suffix: &'static str,
     /// Another way to write a line, given the compiler's error on it. Some choices depend on the
@@ -43,13 +47,19 @@ impl TestsCode {
         let main = (self.main)(job);
         for context in job.contexts {
             let method = format!("selloiContext{}", context.index);
-            let (class, method) = places.entry(self.driver.context(context)).or_insert_with_key(|body| {
+            let form = match &context.steps[..] {
+                [Step { action: Action::Evaluate(code), .. }] if !context.has_own_code => {
+                    (self.expression, code.clone())
+                }
+                _ => (self.method, self.driver.context(context)),
+            };
+            let (class, method) = places.entry(form).or_insert_with_key(|(template, body)| {
                 if classes.last().is_none_or(|methods| methods.len() > CLASS_BYTES) {
                     classes.push(String::new());
                 }
                 let class = classes.len() - 1;
                 let body = body.replace(MAIN, &main);
-                classes[class] += &fill(self.method, &[("method", &method), ("body", &body)]);
+                classes[class] += &fill(template, &[("method", &method), ("body", &body)]);
                 (format!("{CLASS_PREFIX}{class}{}", self.class_suffix), method)
             });
             entries.push([context.index.to_string(), class.clone(), method.clone()]);

@@ -41,6 +41,8 @@ pub struct Tool<'a> {
     pub sources: &'a [Source],
     /// Jars in the toolchain.
     pub libraries: &'a [&'a str],
+    /// A package of the JDK's that it needs and that is not public, after its module and a slash.
+    pub exported: Option<&'a str>,
     /// The JVM's.
     pub options: &'a [&'a str],
 }
@@ -129,6 +131,7 @@ impl Tool<'_> {
         let libraries: Vec<_> = libraries.collect();
         // Opening the package on the command line instead would turn off part of the archive.
         let mut manifest = format!("Main-Class: selloi.{}\nAdd-Opens: java.base/java.io\n", self.main);
+        manifest.extend(self.exported.map(|package| format!("Add-Exports: {package}\n")));
         if !libraries.is_empty() {
             // The archive leaves out the classes of a jar whose address here is not relative.
             let address = |path: &String| format!("../../..{}", path.replace('%', "%25").replace(' ', "%20"));
@@ -141,8 +144,13 @@ impl Tool<'_> {
         let class_path = libraries.join(":");
         let javac =
             ["javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-XDstringConcat=inline", "-d", "/tmp/jar"];
-        let javac: Vec<_> =
-            javac.into_iter().chain(["-cp", &class_path]).chain(sources().map(|s| s.0)).collect();
+        let export = self.exported.map(|package| format!("--add-exports={package}=ALL-UNNAMED"));
+        let javac: Vec<_> = javac
+            .into_iter()
+            .chain(export.as_deref())
+            .chain(["-cp", &class_path])
+            .chain(sources().map(|s| s.0))
+            .collect();
         let jar = [
             "jar",
             "--create",

@@ -40,9 +40,11 @@ static DIALECT: Dialect = Dialect {
         main: "KotlincServer",
         sources: &[source!("KotlincServer.java")],
         libraries: &["libexec/kotlin/lib/kotlin-compiler.jar"],
+        exported: None,
         options: &["-Xms256m", "-Xmx640m", "-XX:ReservedCodeCacheSize=160m"],
     },
     compiler_start: 3000,
+    compiler_rehearsals: 25,
     sample: source!("Sample.kt"),
     evaluation_result: source!("EvaluationResult.kt"),
     tests: TestsCode {
@@ -50,6 +52,7 @@ static DIALECT: Dialect = Dialect {
         // Teachers' own code may rely on these imports.
         file: "import java.io.PrintWriter\nimport java.math.BigDecimal\nimport java.math.BigInteger\n«methods»",
         method: "fun «method»() {\n«body»}\n",
+        expression: "fun «method»(): Any? = «body»\n",
         class_suffix: "Kt",
         amend,
         main,
@@ -59,6 +62,7 @@ static DIALECT: Dialect = Dialect {
             main: "KtlintServer",
             sources: &[source!("KtlintServer.java")],
             libraries: &["libexec/ktlint/ktlint-cli-all.jar"],
+            exported: None,
             options: &["-Xms32m", "-Xmx384m"],
         },
         configuration: source!("ktlint.editorconfig"),

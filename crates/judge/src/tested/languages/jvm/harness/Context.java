@@ -2,6 +2,7 @@ package selloi;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -72,14 +73,30 @@ final class Context implements Runnable {
     @Override
     public void run() {
         try {
-            Class.forName(entry.get(0), true, main.getContextClassLoader()).getMethod(entry.get(1)).invoke(null);
+            Method method = Class.forName(entry.get(0), true, main.getContextClassLoader()).getMethod(entry.get(1));
+            if (method.getReturnType() == void.class) {
+                method.invoke(null);
+            } else {
+                evaluate(method);
+            }
         } catch (InvocationTargetException wrapped) {
             fail(wrapped.getCause());
-        } catch (ReflectiveOperationException | LinkageError error) {
+        } catch (ReflectiveOperationException | IOException | LinkageError error) {
             fail(error);
         } finally {
             over.release();
         }
+    }
+
+    /** Takes a context that is a single expression through its one step. */
+    private void evaluate(Method expression) throws IOException {
+        next();
+        try {
+            Steps.value(expression.invoke(null));
+        } catch (Throwable error) {
+            caught(error instanceof InvocationTargetException ? error.getCause() : error);
+        }
+        next();
     }
 
     /** Reports on what ran since the last command, and waits for the next. */
