@@ -81,6 +81,7 @@ pub fn run_among(
     input: &str,
 ) -> Result<Vec<u8>> {
     let sandbox = site.sandbox(mounts)?;
+    sandbox.background();
     sandbox.write(Path::new(WORKDIR), files)?;
     sandbox.limit(&LINT_LIMITS)?;
     let finished = sandbox.run(program, input.as_bytes())?;
@@ -97,10 +98,22 @@ pub struct Filter {
 
 impl Filter {
     pub fn new(site: &Arc<Site>, mounts: Vec<Mount>, program: Program) -> Arc<Self> {
+        Self::weighted(site, mounts, program, false)
+    }
+
+    /// For a linter whose notes may come after the verdict: it yields the processor to compilers and tests.
+    pub fn in_background(site: &Arc<Site>, mounts: Vec<Mount>, program: Program) -> Arc<Self> {
+        Self::weighted(site, mounts, program, true)
+    }
+
+    fn weighted(site: &Arc<Site>, mounts: Vec<Mount>, program: Program, background: bool) -> Arc<Self> {
         let program = Program { commands_on_stdin: true, ..program };
         let spawned = program.clone();
         let waiting = site.pool(move |site| {
             let sandbox = site.sandbox(&mounts)?;
+            if background {
+                sandbox.background();
+            }
             let process = sandbox.spawn(&spawned)?;
             Ok((sandbox, process))
         });

@@ -130,7 +130,8 @@ impl<'a> Sheet<'a> {
     pub fn problems(&mut self, problems: &[Problem], severity: Severity) {
         let mut text = String::new();
         for Problem { message, line, column } in problems.iter().take(SHOWN_PROBLEMS) {
-            if let Some(line) = *line {
+            // A compiler puts the end of the file below its last line.
+            if let Some(line) = line.map(|line| line.min(self.code.lines().count().max(1) as u32)) {
                 text += &self.frame(line, "");
                 let (row, column) = (line.saturating_sub(1), column.map(|column| column.saturating_sub(1)));
                 let note =

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use selloi_sandbox::{Exit, File, Host, Limits, Mount, Pool, Program, Sandbox, Spec};
+use selloi_sandbox::{Breach, Event, Exit, File, Host, Limits, Mount, Pool, Process, Program, Sandbox, Spec};
 use selloi_toolchain::Toolchains;
 
 use crate::{Error, Result};
@@ -97,6 +97,19 @@ macro_rules! sources {
     ($($path:literal),* $(,)?) => { [$($crate::site::file($path, include_bytes!($path))),*] };
 }
 pub(crate) use sources;
+
+/// Gives a program that was started ahead all of its input, and waits for its end.
+pub fn finish(sandbox: &Sandbox, process: &mut Process, input: &str) -> Result<Result<Exit, Breach>> {
+    process.send(input.as_bytes());
+    process.close_commands();
+    loop {
+        match sandbox.wait(process)? {
+            Event::Exited(exit) => return Ok(Ok(exit)),
+            Event::Breach(breach) => return Ok(Err(breach)),
+            Event::Report(_) => {}
+        }
+    }
+}
 
 /// The same files without their folders.
 pub fn flattened(files: impl IntoIterator<Item = File>) -> Vec<File> {

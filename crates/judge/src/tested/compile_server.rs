@@ -8,18 +8,16 @@ use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use selloi_sandbox::{Breach, Event, File, Limits, Mount, Pool, Process, Program, Sandbox};
+use selloi_sandbox::{Breach, Event, File, Mount, Pool, Process, Program, Sandbox};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::runner::encode;
-use crate::site::Site;
+use crate::site::{COMPILER_LIMITS, Site};
 use crate::{Error, Result};
 
 pub const IN: &str = "/home/runner/in";
 pub const OUT: &str = "/home/runner/out";
 
-/// For one request.
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 1 << 30, output: 16 << 20 };
 const MAX_OUT_BYTES: u64 = 64 << 20;
 
 pub struct Blueprint {
@@ -195,7 +193,7 @@ impl Server {
     fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Result<Answer<T>, Breach>> {
         self.sandbox.replace(Path::new(IN), &request.files)?;
         self.sandbox.clear(Path::new(OUT))?;
-        self.sandbox.limit(&LIMITS)?;
+        self.sandbox.limit(&COMPILER_LIMITS)?;
         self.process.send(&encode(&request.fields.iter().map(String::as_str).collect::<Vec<_>>())?);
         self.served += 1;
         let report = match self.report()? {

@@ -3,18 +3,17 @@
 mod shellcheck;
 mod syntax;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use selloi_sandbox::{Exit, File, Mount, Pool, Sandbox};
+use selloi_sandbox::{Exit, File, Mount, Pool, Process, Program};
 use selloi_suite::{Construct, Kind};
 use selloi_toolchain::Spec;
 
 use crate::lint::{Filter, Lint, run_among};
 use crate::runner::{Problem, Runner};
-use crate::site::{COMPILER_LIMITS, Site, WORKDIR, file, program};
+use crate::site::{COMPILER_LIMITS, Site, file, finish, program};
 use crate::tested::language::{Job, Language, Loaded, Runtime, Support};
-use crate::tested::script::ScriptedContext;
+use crate::tested::script::{Action, ScriptedContext, Step};
 use crate::tested::syntax::{Case, Naming};
 use crate::{Error, Result};
 
@@ -27,7 +26,7 @@ const TOOLCHAIN: Spec = Spec {
     ],
 };
 
-/// The ways in which a script learns its own name.
+/// The ways in which a script learns its own name, which has `./` before it in a fork.
 const OWN_NAME: [&str; 6] = ["$0", "${0", "BASH_SOURCE", "BASH_ARGV", "caller", "/proc/"];
 
 pub static BASH: Language = Language {
@@ -53,7 +52,8 @@ pub static BASH: Language = Language {
 struct Bash {
     site: Arc<Site>,
     toolchain: Vec<Mount>,
-    sandboxes: Pool<Sandbox, Error>,
+    /// A harness, and beside it a shell that only parses its input.
+    shells: Pool<(Runner, Process), Error>,
     shellcheck: Arc<Filter>,
 }
 
@@ -61,10 +61,19 @@ impl Bash {
     fn start(site: &Arc<Site>) -> Result<Arc<dyn Runtime>> {
         let toolchain = vec![site.mount(&TOOLCHAIN)?];
         let mounts = toolchain.clone();
+        let harness = program(&toolchain, &["bash", "-c", include_str!("harness.sh"), "test"], &[]);
+        // A script that turns `extglob` on needs it to be parsed.
+        let parser =
+            Program { commands_on_stdin: true, ..program(&toolchain, &["bash", "-n", "-O", "extglob"], &[]) };
+        let start_shells = move |site: &Site| {
+            let sandbox = site.sandbox(&mounts)?;
+            let parser = sandbox.spawn(&parser)?;
+            Ok((Runner::started(sandbox, harness.clone())?, parser))
+        };
         Ok(Arc::new(Self {
             site: site.clone(),
-            sandboxes: site.pool(move |site| site.sandbox(&mounts)),
-            shellcheck: Filter::new(site, toolchain.clone(), shellcheck::program(&toolchain)),
+            shells: site.pool(start_shells),
+            shellcheck: Filter::in_background(site, toolchain.clone(), shellcheck::program(&toolchain)),
             toolchain,
         }))
     }
@@ -72,33 +81,24 @@ impl Bash {
 
 impl Runtime for Bash {
     fn load(&self, job: &Job) -> Result<Loaded> {
-        let (sandbox, name) = (self.sandboxes.take()?, job.script.namespace.as_str());
-        // In a fork the script would find `./` before its name.
-        let forks = job.contexts.iter().all(ScriptedContext::only_runs_main)
-            && !OWN_NAME.iter().any(|way| job.code.contains(way));
+        let ((mut runner, mut parser), name) = (self.shells.take()?, job.script.namespace.as_str());
+        runner.sandbox.limit(&COMPILER_LIMITS)?;
+        let exit = match finish(&runner.sandbox, &mut parser, job.code)? {
+            Ok(exit) => exit,
+            Err(breach) => return Ok(Loaded::Exhausted(breach)),
+        };
+        let problems = problems(&String::from_utf8_lossy(&parser.take_output().stderr));
+        if exit != Exit::Code(0) {
+            return Ok(Loaded::Rejected(problems));
+        }
+        let way = way(job);
         let code = match job.code.strip_prefix("#!") {
-            Some(rest) if forks => format!("# {rest}"),
+            Some(rest) if way == "script" => format!("# {rest}"),
             _ => job.code.into(),
         };
-        let script = File { executable: true, ..file(name, code) };
-        sandbox.write(Path::new(WORKDIR), std::slice::from_ref(&script))?;
-        sandbox.limit(&COMPILER_LIMITS)?;
-
-        // A script that turns `extglob` on needs it to be parsed.
-        let parsed =
-            sandbox.run(&program(&self.toolchain, &["bash", "-O", "extglob", "-n", name], &[]), b"")?;
-        let problems = problems(&String::from_utf8_lossy(&parsed.stderr), name);
-        Ok(match parsed.end {
-            Err(breach) => Loaded::Exhausted(breach),
-            Ok(Exit::Code(0)) => {
-                let start = if forks { "forks" } else { "subshells" };
-                let harness = ["bash", "-c", include_str!("harness.sh"), "test", name, start];
-                let mut runner = Box::new(Runner::new(sandbox, program(&self.toolchain, &harness, &[])));
-                runner.kept = vec![script];
-                Loaded::Ready { runner, warnings: problems }
-            }
-            Ok(_) => Loaded::Rejected(problems),
-        })
+        runner.kept = vec![File { executable: true, ..file(name, code) }];
+        runner.greet(&["load", name, way])?;
+        Ok(Loaded::Ready { runner: Box::new(runner), warnings: problems })
     }
 
     fn lint(&self, job: &Job) -> Option<Lint> {
@@ -116,14 +116,33 @@ impl Runtime for Bash {
     }
 
     fn refill(&self) {
-        self.sandboxes.refill();
+        self.shells.refill();
     }
 }
 
-/// Reads `name: line 3: message`.
-fn problems(output: &str, name: &str) -> Vec<Problem> {
+/// The harness has short cuts for two usual kinds of suite, if the submission could not tell.
+fn way(job: &Job) -> &'static str {
+    let is_one_call = |context: &ScriptedContext| match &context.steps[..] {
+        [Step { action: Action::Evaluate(code), .. }] => {
+            !context.has_own_code && code.starts_with(char::is_alphabetic)
+        }
+        _ => false,
+    };
+    if job.contexts.iter().all(ScriptedContext::only_runs_main)
+        && !OWN_NAME.iter().any(|it| job.code.contains(it))
+    {
+        "script"
+    } else if job.contexts.iter().all(is_one_call) && !job.code.contains("trap") {
+        "call"
+    } else {
+        "any"
+    }
+}
+
+/// Reads `bash: line 3: message`.
+fn problems(output: &str) -> Vec<Problem> {
     let problem = |text: &str| {
-        let placed = text.strip_prefix(name).and_then(|rest| rest.strip_prefix(": line ")?.split_once(": "));
+        let placed = text.split_once(": line ").and_then(|(_, rest)| rest.split_once(": "));
         let (line, message) = placed.map_or((None, text), |(line, message)| (line.parse().ok(), message));
         // Bash repeats the line after an error, and the feedback shows it already.
         (!message.starts_with('`')).then(|| Problem { message: message.into(), line, column: None })

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use selloi_sandbox::{Event, Exit, File, Mount, Pool, Process, Program, Sandbox};
+use selloi_sandbox::{Exit, File, Mount, Pool, Process, Program, Sandbox};
 use selloi_toolchain::Spec;
 
 use super::{cppcheck, messages};
 use crate::lint::{Filter, Lint};
 use crate::runner::Runner;
-use crate::site::{BUILD, COMPILER_LIMITS, Site, file, flattened, program, sources};
+use crate::site::{BUILD, COMPILER_LIMITS, Site, file, finish, flattened, program, sources};
 use crate::tested::diagnostics;
 use crate::tested::language::{Job, Loaded, Runtime};
 use crate::{Error, Result};
@@ -25,7 +25,7 @@ pub const TOOLCHAIN: Spec =
 
 /// GCC reads the prelude, and then waits until its input names the file to compile.
 const ENTRANCE: &str = "#include \"selloi_prelude.h\"\n#include \"/dev/stdin\"\n";
-const EXECUTABLE: &str = "selloi_program";
+const EXECUTABLE: &str = "a.out";
 /// The files of an exercise's working folder that a submission can include.
 const INCLUDABLE: [&str; 8] = ["c", "cc", "cpp", "h", "hh", "hpp", "tpp", "inc"];
 
@@ -64,7 +64,7 @@ impl Gcc {
         Ok(Arc::new(Self {
             plain: Compilers::new(site, dialect, &toolchain, "-O0")?,
             optimising: Mutex::default(),
-            cppcheck: Filter::new(site, mounts.clone(), cppcheck::program(&mounts, dialect.name)),
+            cppcheck: Filter::in_background(site, mounts.clone(), cppcheck::program(&mounts, dialect.name)),
             site: site.clone(),
             dialect,
             toolchain,
@@ -140,14 +140,9 @@ impl Runtime for Gcc {
         files.extend([file(&name, with_int_main(job.code)), file("selloi_tests", (self.dialect.tests)(job))]);
         sandbox.write(Path::new(BUILD), &files)?;
         sandbox.limit(&COMPILER_LIMITS)?;
-        process.send(b"#include \"selloi_tests\"\n");
-        process.close_commands();
-        let exit = loop {
-            match sandbox.wait(&mut process)? {
-                Event::Exited(exit) => break exit,
-                Event::Breach(breach) => return Ok(Loaded::Exhausted(breach)),
-                Event::Report(_) => {}
-            }
+        let exit = match finish(&sandbox, &mut process, "#include \"selloi_tests\"\n")? {
+            Ok(exit) => exit,
+            Err(breach) => return Ok(Loaded::Exhausted(breach)),
         };
         let output = String::from_utf8_lossy(&process.take_output().stderr).into_owned();
         if exit == Exit::Code(0) {
@@ -163,7 +158,13 @@ impl Runtime for Gcc {
         Ok(match alone.end {
             Err(breach) => Loaded::Exhausted(breach),
             Ok(Exit::Code(0)) => Loaded::Mismatch(messages::errors(&output, &name)),
-            Ok(_) => Loaded::Rejected(messages::errors(&String::from_utf8_lossy(&alone.stderr), &name)),
+            Ok(_) => {
+                let mut problems = messages::errors(&String::from_utf8_lossy(&alone.stderr), &name);
+                for problem in problems.iter_mut().filter(|it| it.message.ends_with("at end of input")) {
+                    problem.line = u32::try_from(job.code.trim_end().lines().count()).ok();
+                }
+                Loaded::Rejected(problems)
+            }
         })
     }
 

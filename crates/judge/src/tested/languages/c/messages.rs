@@ -54,7 +54,7 @@ pub fn plain_failure(output: &str, submission: &str, code: &str) -> Option<Loade
     undefined.dedup();
     if !undefined.is_empty() {
         let problem = |name: &&str| Problem {
-            message: format!("undefined reference to ‘{name}’"),
+            message: format!("undefined reference to '{name}'"),
             line: first_mention(code, name),
             column: None,
         };

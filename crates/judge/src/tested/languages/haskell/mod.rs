@@ -100,7 +100,7 @@ impl Haskell {
             plain: Ghc::new(site, &mounts, "-O0")?,
             optimising: Ghc::new(site, &mounts, "-O2")?,
             runners: site.pool(move |site| Runner::started(site.sandbox(&own)?, runner.clone())),
-            hlint: hlint::program().map(|hlint| Filter::new(site, Vec::new(), hlint)),
+            hlint: hlint::program().map(|hlint| Filter::in_background(site, Vec::new(), hlint)),
             site: site.clone(),
             mounts,
         }))
@@ -180,7 +180,8 @@ impl Runtime for Haskell {
 
 /// GHC's messages. Those about the tests stop where they begin to quote the harness.
 fn findings(messages: &str) -> Vec<Finding> {
-    let mut findings = diagnostics::parse(messages, &HEADER, |line| line.starts_with(' '));
+    let is_detail = |line: &str| line.starts_with(' ') && !line.contains("Use -v");
+    let mut findings = diagnostics::parse(messages, &HEADER, is_detail);
     for Finding { problem, .. } in findings.iter_mut().filter(|finding| finding.file == ghc::TESTS) {
         let lines = problem.message.lines().take_while(|line| !line.starts_with("• In "));
         problem.message = lines.collect::<Vec<_>>().join("\n").replace("SelloiSubmission.", "");

@@ -18,6 +18,9 @@ long selloi_index(void);
 /* Reports on the step before, and waits until the judge wants the next one or the end. */
 void selloi_next(void);
 
+/* Whether none of the input was read yet, so that what a buffer holds is an earlier step's. */
+int selloi_input_is_new(void);
+
 /* The current step's arguments for the program, after a free place for its name. */
 char **selloi_arguments(void);
 

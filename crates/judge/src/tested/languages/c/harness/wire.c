@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -110,8 +111,11 @@ void selloi_next(void) {
     if (syscall(SYS_getpid) != context_process) _exit(0);
     selloi_send();
     ended = strcmp(selloi_receive()[0], "step") != 0;
+    if (selloi_input_is_new()) __fpurge(stdin);
     clearerr(stdin);
 }
+
+int selloi_input_is_new(void) { return syscall(SYS_lseek, STDIN_FILENO, 0L, SEEK_CUR) == 0; }
 
 char **selloi_arguments(void) { return fields + FIELDS_BEFORE_ARGUMENTS - 1; }
 
@@ -125,7 +129,8 @@ void selloi_string(const char *bytes, size_t length) {
     for (const char *at = bytes; at < bytes + length; at++) {
         if ((unsigned char)*at < ' ' || *at == '"' || *at == '\\') {
             char escape[8];
-            append(escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", *at));
+            snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*at);
+            append(escape, 6);
         } else {
             append(at, 1);
         }

@@ -4,8 +4,9 @@
 module Selloi (serve, next, step, only, program, perform, report, checkValue, thrown, checkThrown) where
 
 import Control.Exception
-import Control.Monad (forM_, void, (>=>))
+import Control.Monad (forM_, void, when, (>=>))
 import Data.Char (isDigit)
+import Data.IORef (modifyIORef)
 import Data.List (find, isPrefixOf, stripPrefix, tails)
 import Data.Maybe (mapMaybe)
 import Data.Typeable (typeOf)
@@ -13,16 +14,20 @@ import EvaluationUtils
 import Foreign (Ptr, advancePtr, nullPtr, peekArray0)
 import Foreign.C (CInt (..), CLong (..), CSize (..), CString, withCAString)
 import GHC.Foreign (peekCString, withCStringLen)
+import GHC.IO.Buffer (Buffer (..))
 import GHC.IO.Encoding (setFileSystemEncoding, setLocaleEncoding, utf8)
 import GHC.IO.Encoding.Failure (CodingFailureMode (..))
 import GHC.IO.Encoding.UTF8 (mkUTF8)
+import GHC.IO.Handle.Internals (withHandle_)
+import GHC.IO.Handle.Types (Handle__ (..))
 import SelloiValues (Value (..))
 import System.Environment (withArgs)
 import System.Exit (ExitCode (..))
-import System.IO (hFlush, stderr, stdout)
+import System.IO (hFlush, stderr, stdin, stdout)
 
 foreign import ccall unsafe "selloi_index" contextIndex :: IO CLong
 foreign import ccall unsafe "selloi_next" awaitCommand :: IO ()
+foreign import ccall unsafe "selloi_input_is_new" inputIsNew :: IO CInt
 foreign import ccall unsafe "selloi_arguments" arguments :: IO (Ptr CString)
 foreign import ccall unsafe "selloi_open" appendJson :: CString -> IO ()
 foreign import ccall unsafe "selloi_string" appendString :: CString -> CSize -> IO ()
@@ -35,14 +40,18 @@ serve context = do
   setLocaleEncoding utf8
   setFileSystemEncoding (mkUTF8 RoundtripFailure)
   index <- contextIndex
-  outcome <- try (unlessExit (context (fromIntegral index)) (\failure -> thrown failure >> next >> throwIO (ExitFailure 1)) >> next)
+  let giveUp failure = thrown failure >> next >> throwIO (ExitFailure 1)
+  outcome <- try (unlessExit (context (fromIntegral index)) giveUp >> next)
   flush
   exitAtOnce $ case outcome of
     Left (ExitFailure code) -> fromIntegral code
     _ -> 0
 
 flush :: IO ()
-flush = forM_ [stdout, stderr] $ \stream -> hFlush stream `catch` \(_ :: IOException) -> pure ()
+flush = forM_ [stdout, stderr] (ifOpen . hFlush)
+
+ifOpen :: IO () -> IO ()
+ifOpen = handle (\(_ :: IOException) -> pure ())
 
 -- | Reports on the step before, and waits for the judge.
 next :: IO ()
@@ -54,7 +63,16 @@ unlessExit action handler = action `catch` \failure -> case fromException failur
   Nothing -> handler failure
 
 step :: (SomeException -> IO ()) -> IO () -> IO ()
-step handler action = next >> unlessExit action handler
+step handler action = do
+  next
+  isNew <- inputIsNew
+  when (isNew /= 0) . ifOpen . withHandle_ "step" stdin $ \state -> do
+    modifyIORef (haByteBuffer state) emptied
+    modifyIORef (haCharBuffer state) emptied
+  unlessExit action handler
+  where
+    emptied :: Buffer a -> Buffer a
+    emptied buffer = buffer {bufL = 0, bufR = 0}
 
 -- | The one step of a context.
 only :: IO () -> IO ()
@@ -123,7 +141,7 @@ open :: String -> IO ()
 open json = withCAString json appendJson
 
 within :: String -> String -> IO () -> IO ()
-within start bracket content = open start >> content >> withCAString bracket appendBracket
+within start end content = open start >> content >> withCAString end appendBracket
 
 field :: String -> String -> IO ()
 field name text = open (show name ++ ":") >> string text
