@@ -31,7 +31,7 @@ class Context:
         sys.argv = [self.submission.path]
         sys.modules[self.submission.name] = sys.modules[self.module.__name__] = self.module
         prompts = "prompts" in self.flags or "doctest" in self.flags
-        streams.start(buffered=self.submission.imports_only("sys"), prompts=prompts)
+        streams.start(buffered=self.submission.imports_little(), prompts=prompts)
         try:
             return self._serve(before)
         except SystemExit as stop:

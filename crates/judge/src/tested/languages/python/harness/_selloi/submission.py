@@ -14,6 +14,9 @@ STATELESS = frozenset(
 REACHING = frozenset(
     "__builtins__ __del__ __import__ __subclasses__ breakpoint compile eval exec globals help open vars".split()
 )
+# What of `sys` may be used as well. Of its streams, `__stdout__` and `__stderr__` outlive a context.
+STREAM_USE = frozenset("__doc__ __name__ argv exit float_info maxsize stderr stdin stdout".split())
+STREAM_CHANGES = frozenset("close detach fileno getattr reconfigure setattr".split())
 # Importing these does something.
 ACTING = frozenset("__hello__ __phello__ antigravity this turtle".split())
 
@@ -29,6 +32,8 @@ class Submission:
         self.imports: set[str] = set()
         self._scan(self.code)
         self._preloaded: dict[str, dict[str, object]] | None = None
+        reaching = REACHING | ((vars(sys).keys() - STREAM_USE) | STREAM_CHANGES if "sys" in self.imports else set())
+        self._stays_inside = self.names.isdisjoint(reaching)
 
     def _scan(self, code: CodeType) -> None:
         self.names.update(code.co_names)
@@ -55,16 +60,16 @@ class Submission:
                     __import__(name)
                 except Exception:
                     continue  # The submission's own import will raise it, on the right line.
-                if name in STATELESS:
+                if name in STATELESS or name == "sys":
                     self._preloaded[name] = dict(vars(sys.modules[name]))
 
-    def imports_only(self, *others: str) -> bool:
-        """Whether it imports nothing but stateless libraries and these."""
-        return self.imports <= {*(self._preloaded or ()), *others}
+    def imports_little(self) -> bool:
+        """Whether it imports nothing but stateless libraries and `sys`."""
+        return self.imports.issubset(self._preloaded or ())
 
     def leaves_no_trace(self) -> bool:
         """Whether `restore` undoes all that a run can change, so that it needs no process of its own."""
-        return self.imports_only() and self.names.isdisjoint(REACHING)
+        return self.imports_little() and self._stays_inside
 
     def restore(self) -> None:
         """Make the preloaded libraries as they would be in a new process."""
