@@ -70,6 +70,17 @@ impl Store {
         Ok(tx.commit().await?)
     }
 
+    /// Whether the student has handed in work, and none of it for a course that the teacher teaches.
+    pub async fn works_for_others(&self, teacher: &User, student_id: i64) -> Result<bool> {
+        let query = sqlx::query(composed(format!(
+            "SELECT s.id FROM submissions s WHERE s.user_id = $2 AND NOT EXISTS (
+                 SELECT c.id FROM submissions own JOIN courses c ON c.id = own.course_id {AS_USER}
+                 WHERE own.user_id = $2 AND {TEACHES}
+             ) LIMIT 1"
+        )));
+        Ok(query.bind(teacher.id).bind(student_id).fetch_optional(&self.readers).await?.is_some())
+    }
+
     /// Whether the student is in a course that the teacher teaches.
     pub async fn teaches_student(&self, teacher: &User, student_id: i64) -> Result<bool> {
         let query = sqlx::query(composed(format!(

@@ -107,9 +107,11 @@ async fn known(visit: &Visit) -> Outcome<User> {
         .map(|()| user)
 }
 
-/// A link opens the account, so a teacher gets one for students only.
-fn may_link(visit: &Visit, user: &User) -> bool {
-    visit.is(Role::Admin) || (visit.is(Role::Teacher) && user.role == Role::Student)
+/// A link opens the account. A teacher can enrol anybody, so enrolment alone is no reason to get one.
+async fn may_link(visit: &Visit, user: &User) -> Outcome<bool> {
+    let for_student = visit.is(Role::Teacher) && user.role == Role::Student;
+    Ok(visit.is(Role::Admin)
+        || (for_student && !visit.store().works_for_others(visit.user()?, user.id).await?))
 }
 
 pub async fn show(visit: Visit) -> Reply {
@@ -121,7 +123,7 @@ pub async fn show(visit: Visit) -> Reply {
         t: visit.t,
         user: &user,
         may_edit: visit.is(Role::Admin),
-        may_link: may_link(&visit, &user),
+        may_link: may_link(&visit, &user).await?,
     };
     Ok(visit.layout(&user.name()).show(&profile))
 }
@@ -139,7 +141,7 @@ pub async fn update(visit: Visit) -> Reply {
 
 pub async fn create_link(visit: Visit) -> Reply {
     let (visitor, user) = (visit.session_user()?, known(&visit).await?);
-    allow(may_link(&visit, &user))?;
+    allow(may_link(&visit, &user).await?)?;
     tracing::info!(by = visitor.id, user = user.id, "a sign-in link was made");
     let link = Some(visit.store().create_link(user.id).await?);
     show_links(&visit, vec![Enrolled { user, link }], visit.next())

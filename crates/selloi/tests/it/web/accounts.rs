@@ -42,6 +42,16 @@ fn passwords_are_throttled_by_account_and_reset_by_a_link() {
 }
 
 #[test]
+fn enrolling_another_teachers_student_does_not_open_that_account() {
+    let Class { admin, author, classmate, .. } = &Class::new(&[]);
+    let other = admin.invite("other", "", "teacher");
+    let course = other.post("/courses", &[("name", "Other")]).new_id();
+    other.upload(&format!("/courses/{course}/class-list"), b"username\nauthor\nclassmate");
+    let link = |student: &Visitor| other.post(&format!("/users/{}/link", student.me()["id"]), &[]).status;
+    assert_eq!([link(author), link(classmate)], [403, 200], "only the author has handed in");
+}
+
+#[test]
 fn signing_out_revoking_and_disabling_take_effect_at_once() {
     let server = Server::with_one_exercise();
     let admin = first_admin(&server.node);
