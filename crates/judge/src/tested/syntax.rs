@@ -178,7 +178,9 @@ impl Writer<'_> {
     /// `owner.name(arguments)`, where the namespace, if there is one, stands in for a missing owner.
     pub fn dotted_call(&self, call: &Call) -> String {
         let owner = call.owner.as_ref().map(|owner| self.expression(owner));
-        let owner = owner.as_deref().or(self.namespace).map(|owner| format!("{owner}.")).unwrap_or_default();
+        // A suite gives an empty owner to call what its own `before` code defines.
+        let owner = owner.as_deref().or(self.namespace).filter(|owner| !owner.is_empty());
+        let owner = owner.map(|owner| format!("{owner}.")).unwrap_or_default();
         match call.kind {
             CallKind::Property => format!("{owner}{}", self.name(call)),
             _ => format!("{owner}{}({})", self.name(call), self.arguments(call).join(", ")),

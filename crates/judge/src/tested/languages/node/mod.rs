@@ -86,7 +86,13 @@ impl Node {
         let mounts = [toolchain.clone(), harness.clone()];
         let main = format!("{}/harness/main.js", harness.inside.display());
         // V8 cannot see the memory limit, and would let garbage pile up far beyond it.
-        let arguments = ["node", "--initial-old-space-size=24", "--heap-growing-percent=50", &main];
+        let arguments = [
+            "node",
+            "--initial-old-space-size=24",
+            "--heap-growing-percent=50",
+            "--max-semi-space-size=4",
+            &main,
+        ];
         let node = program(&mounts[..1], &arguments, &[("NODE_PATH", &modules(&toolchain))]);
         Ok(Self {
             linter: lint::Linter::new(site, &toolchain, &harness, extension),

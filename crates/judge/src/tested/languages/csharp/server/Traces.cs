@@ -10,9 +10,8 @@ static class Traces
     /// <summary>Types and members that start work in the background, or change the process for good.</summary>
     static readonly HashSet<string> Lasting =
     [
-        "AppContext", "AppDomain", "AsyncTaskMethodBuilder", "AsyncVoidMethodBuilder", "Parallel", "ParallelEnumerable",
-        "Process", "Task", "TaskFactory", "Thread..ctor", "ThreadPool", "Timer", "Trace", "Encoding.RegisterProvider",
-        "Environment.SetEnvironmentVariable", "Task`1", "AsyncTaskMethodBuilder`1",
+        "AsyncVoidMethodBuilder", "Process", "Task", "Task`1", "Thread..ctor", "ThreadPool", "Timer",
+        "AppContext", "AppDomain", "Encoding.RegisterProvider", "Environment.SetEnvironmentVariable", "Trace",
     ];
 
     /// <summary>

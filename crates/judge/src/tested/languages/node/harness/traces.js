@@ -5,9 +5,10 @@
 const { fstatSync } = require("node:fs");
 const Module = require("node:module");
 
-/** Node's modules whose only state is their properties. */
-const STATELESS = ["assert", "assert/strict", "events", "fs", "fs/promises", "os", "path", "process"]
-  .concat(["readline", "readline/promises", "util"]);
+/** Node's modules that many submissions use. They are loaded ahead. */
+const USUAL = ["assert", "fs", "readline", "util"];
+/** Node's modules that keep state elsewhere than in their properties. */
+const STATEFUL = /^(async_hooks|cluster|console|diagnostics_channel|domain|inspector|module|test|v8|worker_threads)\b/;
 /** Ways to leave work that the event loop does not wait for, or to load a module unseen. */
 const UNTRACEABLE = /\bunref\b|\bimport\s*\(|\bgetBuiltinModule\b/;
 
@@ -45,12 +46,19 @@ class Snapshot {
   }
 }
 
-/** The globals, their prototypes and the stateless modules. Getters are left alone: they load code. */
-function sharedObjects() {
-  const globals = ownKeys(globalThis).map((key) => getOwnPropertyDescriptor(globalThis, key)?.value);
-  const owners = [...globals, Buffer, process.env, ...STATELESS.map((name) => require(`node:${name}`))];
-  const all = [Array.prototype, Object.prototype, ...owners.flatMap((owner) => [owner, owner?.prototype])];
-  return [...new Set(all)].filter((owner) => Object(owner) === owner);
+/** @type {Snapshot[]} */
+const snapshots = [];
+const watched = new Set();
+
+/**
+ * Notes an object and its prototype as they are now, unless they were noted before.
+ * @param {any} shared
+ */
+function watch(shared) {
+  for (const owner of [shared, shared?.prototype]) {
+    if (Object(owner) === owner && !watched.has(owner)) snapshots.push(new Snapshot(owner));
+    watched.add(owner);
+  }
 }
 
 function surroundings() {
@@ -63,12 +71,18 @@ function surroundings() {
  * @returns {() => boolean} Goes back to it, if that can be done.
  */
 function remember() {
+  // Getters are left alone, since they load code. Arrays come first: restoring others may need them.
+  const globals = ownKeys(globalThis).map((key) => getOwnPropertyDescriptor(globalThis, key)?.value);
+  [Array, Object, ...globals, Buffer, process, process.env, ...USUAL.map((name) => require(name))].forEach(watch);
   const load = Module.prototype.require;
   Module.prototype.require = function (/** @type {string} */ name) {
-    lasting ||= Module.isBuiltin(name) && !STATELESS.includes(name.replace(/^node:/, ""));
-    return load.call(this, name);
+    const exports = load.call(this, name);
+    if (Module.isBuiltin(name)) {
+      lasting ||= STATEFUL.test(name.replace(/^node:/, ""));
+      watch(exports);
+    }
+    return exports;
   };
-  const snapshots = sharedObjects().map((owner) => new Snapshot(owner));
   const before = surroundings();
   const modules = new Snapshot(require.cache);
   return () => {
