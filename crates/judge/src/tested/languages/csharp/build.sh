@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds the harness and the compile server with the SDK in $DOTNET_ROOT. Further arguments go to the compiler.
+# Builds the harness and the compile server with the SDK in $DOTNET_ROOT.
+# With the argument `lint`, the SDK's analysers run too, and a warning is an error.
 set -eu
 
 last() {
@@ -8,6 +9,14 @@ last() {
 }
 roslyn=$(last "$DOTNET_ROOT"/sdk/8.*/Roslyn/bincore)
 framework=$(last "$DOTNET_ROOT"/packs/Microsoft.NETCore.App.Ref/8.*/ref/net8.0)
+analysers=$(last "$DOTNET_ROOT"/sdk/8.*/Sdks/Microsoft.NET.Sdk/analyzers)
+if [ "$1" = lint ]; then
+  set -- -warnaserror -warn:8 -nowarn:CA1016 \
+    "-analyzerconfig:$analysers/build/config/analysislevel_8_recommended.globalconfig" \
+    "-analyzer:$analysers/Microsoft.CodeAnalysis.NetAnalyzers.dll"
+else
+  set --
+fi
 for library in "$framework"/*.dll; do set -- "$@" "-r:$library"; done
 
 compile() {

@@ -93,8 +93,14 @@ impl CSharp {
             "server/Server.cs",
             "server/Traces.cs",
         ];
-        let built =
-            site.build("csharp-harness", &toolchain, &sources, &[dotnet(&["/bin/sh", "build.sh"], &[])])?;
+        // The tests thereby lint the harness, with the SDK that they install anyway.
+        let mode = if cfg!(debug_assertions) { "lint" } else { "plain" };
+        let built = site.build(
+            "csharp-harness",
+            &toolchain,
+            &sources,
+            &[dotnet(&["/bin/sh", "build.sh", mode], &[])],
+        )?;
         let (host, part) =
             (format!("{root}/dotnet"), |name| format!("{}/Selloi.{name}.dll", built.inside.display()));
         let harness = dotnet(&[&host, &part("Harness")], &[]);

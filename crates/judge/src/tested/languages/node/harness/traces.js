@@ -11,9 +11,12 @@ const USUAL = ["assert", "fs", "readline", "util"];
 const STATEFUL = /^(async_hooks|cluster|console|diagnostics_channel|domain|inspector|module|test|v8|worker_threads)\b/;
 /** Ways to leave work that the event loop does not wait for, or to load a module unseen. */
 const UNTRACEABLE = /\bunref\b|\bimport\s*\(|\bgetBuiltinModule\b/;
+/** Ways to reach a built-in object without naming it. */
+const REFLECTIVE = /__proto__|getPrototypeOf|\.constructor|\bglobal|\beval\b|\bFunction\b/;
 
 const { ownKeys, getOwnPropertyDescriptor, defineProperty, deleteProperty, isExtensible } = Reflect;
 const { is } = Object;
+const inspected = new Set();
 let lasting = false;
 
 /** An object's own properties as they were. */
@@ -46,19 +49,28 @@ class Snapshot {
   }
 }
 
-/** @type {Snapshot[]} */
-const snapshots = [];
-const watched = new Set();
+/** @type {Map<object, Snapshot>} */
+const snapshots = new Map();
+/** @type {Map<string, unknown>} The globals by name, with `process.env`. */
+const named = new Map();
+/** @type {Snapshot[]} Those that the code can reach. Checking all of them would double a context's time. */
+const watched = [];
 
 /**
- * Notes an object and its prototype as they are now, unless they were noted before.
+ * An object and its prototype as they were when this was first asked.
  * @param {any} shared
  */
+function snapshotsOf(shared) {
+  return [shared, shared?.prototype].filter((owner) => Object(owner) === owner).map((owner) => {
+    const snapshot = snapshots.get(owner) ?? new Snapshot(owner);
+    snapshots.set(owner, snapshot);
+    return snapshot;
+  });
+}
+
+/** @param {unknown} shared */
 function watch(shared) {
-  for (const owner of [shared, shared?.prototype]) {
-    if (Object(owner) === owner && !watched.has(owner)) snapshots.push(new Snapshot(owner));
-    watched.add(owner);
-  }
+  for (const snapshot of snapshotsOf(shared)) if (!watched.includes(snapshot)) watched.push(snapshot);
 }
 
 function surroundings() {
@@ -71,9 +83,14 @@ function surroundings() {
  * @returns {() => boolean} Goes back to it, if that can be done.
  */
 function remember() {
-  // Getters are left alone, since they load code. Arrays come first: restoring others may need them.
-  const globals = ownKeys(globalThis).map((key) => getOwnPropertyDescriptor(globalThis, key)?.value);
-  [Array, Object, ...globals, Buffer, process, process.env, ...USUAL.map((name) => require(name))].forEach(watch);
+  // Getters are left alone, since they load code.
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    named.set(name, getOwnPropertyDescriptor(globalThis, name)?.value);
+  }
+  named.set("Buffer", Buffer).set("process", process).set("env", process.env);
+  [...named.values(), ...USUAL.map((name) => require(name))].forEach(snapshotsOf);
+  // Arrays come first: restoring others may need them.
+  [Array, globalThis, process].forEach(watch);
   const load = Module.prototype.require;
   Module.prototype.require = function (/** @type {string} */ name) {
     const exports = load.call(this, name);
@@ -89,7 +106,7 @@ function remember() {
     try {
       // A listener for `exit` must still see all that the context did.
       if (lasting || surroundings() !== before) return false;
-      for (let index = 0; index < snapshots.length; index++) if (!snapshots[index].restore()) return false;
+      for (let index = 0; index < watched.length; index++) if (!watched[index].restore()) return false;
       return modules.restore();
     } catch {
       return false;
@@ -99,7 +116,11 @@ function remember() {
 
 /** @param {string} source Code that is about to run. */
 function inspectSource(source) {
+  if (inspected.has(source)) return;
+  inspected.add(source);
   lasting ||= UNTRACEABLE.test(source);
+  const reachesAll = REFLECTIVE.test(source);
+  for (const [name, shared] of named) if (reachesAll || source.includes(name)) watch(shared);
 }
 
 module.exports = { remember, inspectSource };
