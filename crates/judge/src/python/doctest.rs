@@ -261,10 +261,10 @@ fn returned(test: &Test, reported: &[String]) -> Compared {
         _ => false,
     };
     // The syntax of a literal says `sequence` for a list and `real` for a float.
-    let same_kind = |expected, actual| match expected {
+    let same_kind = |expected: Kind, actual: Kind| match expected {
         Kind::Sequence => actual == Kind::List,
         Kind::Tuple => actual == Kind::Tuple,
-        _ => actual != Kind::FixedPrecision,
+        _ => actual.basic() == expected && actual != Kind::FixedPrecision,
     };
     let same_real = |a: f64, b: f64| a == b || (a - b).abs() < TOLERANCE;
     let right = test

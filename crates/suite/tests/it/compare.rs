@@ -4,13 +4,19 @@ use selloi_suite::{TextRules, python, same_value};
 use crate::seeded;
 
 fn same(expected: &str, actual: &str) -> bool {
-    same_value(&python::value(expected).unwrap(), &python::value(actual).unwrap(), &|_, _| true, None)
+    same_value(
+        &python::value(expected).unwrap(),
+        &python::value(actual).unwrap(),
+        &|a, b| a.basic() == b.basic(),
+        None,
+    )
 }
 
 #[test]
 fn values_compare_by_basic_kind_and_content() {
     for (expected, actual, right) in [
         ("1", "1.0", false),
+        ("1.0", "1", false),
         ("1", "True", false),
         ("0.3", "0.30000000000000004", true),
         ("0.0", "1e-300", false),
