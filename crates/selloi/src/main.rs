@@ -1,5 +1,13 @@
 //! The `selloi` command line.
 
+/// `println!`, but a reader that has seen enough, such as `head`, is no reason to panic.
+macro_rules! say {
+    ($($words:tt)*) => {{
+        use std::io::Write as _;
+        writeln!(std::io::stdout(), $($words)*).ok();
+    }};
+}
+
 mod commands;
 mod node;
 mod samples;

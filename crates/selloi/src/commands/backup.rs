@@ -36,6 +36,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     })?;
     partial.persist_noclobber(&file)?;
     std::fs::File::open(folder)?.sync_all()?;
-    println!("Wrote {copied} to {}", file.display());
+    say!("Wrote {copied} to {}", file.display());
     Ok(ExitCode::SUCCESS)
 }

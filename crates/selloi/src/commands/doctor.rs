@@ -18,13 +18,13 @@ pub fn run(_: Args) -> anyhow::Result<ExitCode> {
             Outcome::Warning { problem, fix } => (style("warning").yellow(), problem, fix.as_str()),
             Outcome::Failed { problem, fix } => (style("FAILED").red().bold(), problem, fix.as_str()),
         };
-        println!("{mark:8}{name:15}{finding}");
-        fix.lines().for_each(|line| println!("        {line}"));
+        say!("{mark:8}{name:15}{finding}");
+        fix.lines().for_each(|line| say!("        {line}"));
     }
     if checks.iter().any(|check| matches!(check.outcome, Outcome::Failed { .. })) {
-        println!("\nSelloi will not judge on this machine until that is fixed.");
+        say!("\nSelloi will not judge on this machine until that is fixed.");
         return Ok(ExitCode::FAILURE);
     }
-    println!("\nThis machine can judge.");
+    say!("\nThis machine can judge.");
     Ok(ExitCode::SUCCESS)
 }

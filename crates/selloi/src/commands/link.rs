@@ -24,10 +24,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let user = store.user_named(&args.name).await?.filter(|user| !user.disabled);
         let user =
             user.with_context(|| format!("there is no user {}, or the account is disabled", args.name))?;
-        println!(
-            "{}",
-            selloi_web::sign_in_link(&store, args.public_url.trim_end_matches('/'), user.id).await?
-        );
+        say!("{}", selloi_web::sign_in_link(&store, args.public_url.trim_end_matches('/'), user.id).await?);
         store.close().await;
         Ok(ExitCode::SUCCESS)
     })

@@ -26,8 +26,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let _lock = data.lock()?;
         let copied = old.copy_to(&Holdings::from(&data)).await?;
         old.store.close().await;
-        println!("Copied {copied} to {target}. Serve with the same --database from now on.");
-        println!("{} was kept, and is no longer needed.", source.display());
+        say!("Copied {copied} to {target}. Serve with the same --database from now on.");
+        say!("{} was kept, and is no longer needed.", source.display());
         Ok(ExitCode::SUCCESS)
     })
 }

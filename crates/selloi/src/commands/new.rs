@@ -20,7 +20,7 @@ pub fn run(Args { folder, name }: Args) -> anyhow::Result<ExitCode> {
     let name = name.unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into());
     selloi_content::example::start_exercise(&folder, &name)
         .with_context(|| format!("cannot make {}", folder.display()))?;
-    println!("Made {}. Edit its description, evaluation/suite.yaml and solution, then run", folder.display());
-    println!("\n    selloi check {folder:?}");
+    say!("Made {}. Edit its description, evaluation/suite.yaml and solution, then run", folder.display());
+    say!("\n    selloi check {folder:?}");
     Ok(ExitCode::SUCCESS)
 }

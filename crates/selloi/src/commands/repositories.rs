@@ -92,7 +92,7 @@ async fn act(action: Action, kind: Kind, data: &Data) -> anyhow::Result<bool> {
     match action {
         Action::Add(addition) => return add(addition, kind, data).await,
         Action::List(_) => {
-            all.iter().for_each(|it| println!("{:<4} {:<24} {:<36} {}", it.id, it.name, state(it), it.source))
+            all.iter().for_each(|it| say!("{:<4} {:<24} {:<36} {}", it.id, it.name, state(it), it.source))
         }
         Action::Show(one) => show(find(&all, &one.name)?),
         Action::Sync(Several { names, .. }) => {
@@ -123,9 +123,9 @@ async fn add(add: Add, kind: Kind, data: &Data) -> anyhow::Result<bool> {
     if add.course {
         data.store.mirror_as_course(&repository).await?;
     }
-    println!("Added {}.", repository.name);
+    say!("Added {}.", repository.name);
     if let Some(key) = &repository.public_key {
-        println!("Give the git host this read-only deploy key:\n\n    {key}\n");
+        say!("Give the git host this read-only deploy key:\n\n    {key}\n");
     }
     sync(&repository, data).await
 }
@@ -141,9 +141,9 @@ async fn sync(repository: &Repository, data: &Data) -> anyhow::Result<bool> {
         eprintln!("Some exercises need the judge '{judge}': add it with `selloi judges add`.");
     }
     if repository.is_judge {
-        println!("Synced the judge {name}.");
+        say!("Synced the judge {name}.");
     } else {
-        println!("Synced {name}: {} exercises, {} problems.", synced.exercises, synced.problems.len());
+        say!("Synced {name}: {} exercises, {} problems.", synced.exercises, synced.problems.len());
     }
     Ok(true)
 }
@@ -182,7 +182,7 @@ fn show(repository: &Repository) {
     ];
     let problems = repository.problems.0.iter().map(|problem| ("Problem", Some(problem.clone())));
     for (label, value) in facts.into_iter().chain(problems) {
-        value.inspect(|value| println!("{:<16}{value}", format!("{label}:")));
+        value.inspect(|value| say!("{:<16}{value}", format!("{label}:")));
     }
 }
 

@@ -33,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let copied =
             backup.copy_to(&Holdings::from(&data)).await.with_context(|| format!("cannot restore {name}"))?;
         data.store.close().await;
-        println!("Restored {copied} to {}", args.data.location()?);
+        say!("Restored {copied} to {}", args.data.location()?);
         Ok(ExitCode::SUCCESS)
     })
 }

@@ -76,9 +76,9 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     let address = socket.local_addr()?;
     let link = selloi_web::first_admin_link(&data.store, &args.web, address).await?;
     let listener = socket.listen(BACKLOG).with_context(|| format!("cannot listen on {address}"))?;
-    println!("Selloi is serving http://{address}/ from {}", data.folder.display());
+    say!("Selloi is serving http://{address}/ from {}", data.folder.display());
     if let Some(link) = link {
-        println!("Sign in as the first admin with this link, which works once:\n\n    {link}\n");
+        say!("Sign in as the first admin with this link, which works once:\n\n    {link}\n");
     }
 
     let limits = QueueLimits { per_user: args.max_waiting_per_user, in_all: args.max_waiting };

@@ -26,7 +26,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     node::block_on(async {
         let store = args.data.open().await?.store;
         let user = store.ensure_user(name, role).await?;
-        println!("{}", store.create_api_token(user.id, "command line").await?);
+        say!("{}", store.create_api_token(user.id, "command line").await?);
         store.close().await;
         Ok(ExitCode::SUCCESS)
     })

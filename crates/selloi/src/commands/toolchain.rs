@@ -64,9 +64,8 @@ fn entries(toolchains: &Toolchains) -> Vec<Entry> {
 }
 
 fn list(toolchains: &Toolchains, entries: &[Entry]) {
-    let row = |name: &str, state: &str, users: &str, what: &str| {
-        println!("{name:<16} {state:<14} {users:<24} {what}")
-    };
+    let row =
+        |name: &str, state: &str, users: &str, what: &str| say!("{name:<16} {state:<14} {users:<24} {what}");
     row("NAME", "STATE", "FOR", "CONTENTS");
     for (spec, languages) in entries {
         let host = toolchains.settings().toolchains.get(spec.name).and_then(|choice| choice.host.as_ref());
@@ -92,10 +91,10 @@ fn install(toolchains: &Toolchains, entries: &[Entry], names: &[String], all: bo
         }
     }
     for (spec, _) in entries.iter().filter(|entry| all || names.iter().any(|name| is_called(entry, name))) {
-        println!("{} is in {}", spec.name, toolchains.install(spec)?.host.display());
+        say!("{} is in {}", spec.name, toolchains.install(spec)?.host.display());
     }
     for (name, source) in images.iter().filter(|(name, _)| all || names.contains(name)) {
-        println!("{name} is in {}", toolchains.image(source)?.root.display());
+        say!("{name} is in {}", toolchains.image(source)?.root.display());
     }
     Ok(())
 }

@@ -43,7 +43,10 @@ pub fn language_of_extension(extension: &str) -> Option<&'static str> {
     named(extension).map(|language| language.name)
 }
 
-/// Each language's name, with the toolchains that it needs.
+/// Each language's name with the toolchains that it needs, and then those that few exercises need.
 pub fn toolchains() -> impl Iterator<Item = (&'static str, &'static [selloi_toolchain::Spec])> {
-    LANGUAGES.iter().map(|language| (language.name, language.toolchains))
+    LANGUAGES
+        .iter()
+        .map(|language| (language.name, language.toolchains))
+        .chain([("eslint_config", &[node::ESLINT][..])])
 }

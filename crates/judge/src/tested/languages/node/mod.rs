@@ -21,6 +21,7 @@ use crate::tested::language::{Job, Language, Loaded, Runtime, Support};
 use crate::tested::syntax::{Case, Naming};
 use crate::{Error, Result};
 
+pub use lint::ESLINT;
 pub use typescript::TYPESCRIPT;
 
 const NODE: Spec = Spec { name: "node", packages: &["nodejs=22", "oxlint=1"] };

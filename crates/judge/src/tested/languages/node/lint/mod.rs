@@ -16,7 +16,7 @@ use crate::{Error, Result};
 
 /// Version 8 is the last to read the `.eslintrc` files that exercises have. Few exercises need it, so
 /// it is installed when one does, and no verdict waits for that.
-const ESLINT: Spec = Spec {
+pub const ESLINT: Spec = Spec {
     name: "eslint",
     packages: &[
         "nodejs=22",
