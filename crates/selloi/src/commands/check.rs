@@ -143,7 +143,8 @@ fn check_all(
     let next = AtomicUsize::new(0);
     let work = || {
         let mut findings = Findings::default();
-        while let Some(exercise) = exercises.get(next.fetch_add(1, Ordering::Relaxed)) {
+        // A course's slow exercises come last, and one that starts late leaves the other cores idle.
+        while let Some(exercise) = exercises.iter().nth_back(next.fetch_add(1, Ordering::Relaxed)) {
             progress.set_message(exercise.path.display().to_string());
             findings.check(engine, exercise, judge);
             progress.inc(1);
