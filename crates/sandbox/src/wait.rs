@@ -62,7 +62,7 @@ impl Sandbox {
         }
     }
 
-    /// Runs a program to its end. After a breach, its process group is killed.
+    /// Runs a program to its end. After a breach, its process group is killed; after one of memory, all are.
     pub fn run(&self, program: &Program, input: &[u8]) -> Result<Finished> {
         self.finish(program, input, |_| ControlFlow::Continue(()))
     }
@@ -100,7 +100,8 @@ impl Sandbox {
             }
         };
         if end.is_err() || process.exit.is_none() {
-            match self.kill(&process) {
+            // Until the last has ended, the kernel may kill more for memory, which would count against the next run.
+            match if end == Err(Breach::Memory) { self.kill_all() } else { self.kill(&process) } {
                 Ok(()) | Err(Error::Gone) => {}
                 Err(error) => return Err(error),
             }
