@@ -228,6 +228,12 @@ tests-failed = { $total ->
 your-output = Your result
 expected-output = Expected
 nothing = nothing
+earlier-tests = Show the { $count } tests before these
+more-tests = { $count ->
+    [one] Show the last test
+   *[other] Show more: { $count } tests to go
+}
+js-tests-so-far = Tests so far:
 equal-lines = Show { $count } equal lines
 more-lines = Show more: { $count } lines to go
 channel-stdout = Output

@@ -228,6 +228,12 @@ tests-failed = { $total ->
 your-output = Jouw resultaat
 expected-output = Verwacht
 nothing = niets
+earlier-tests = Toon de { $count } testen hiervoor
+more-tests = { $count ->
+    [one] Toon de laatste test
+   *[other] Toon meer: nog { $count } testen
+}
+js-tests-so-far = Testen tot nu toe:
 equal-lines = Toon { $count } gelijke regels
 more-lines = Toon meer: nog { $count } regels
 channel-stdout = Uitvoer

@@ -6,6 +6,10 @@ import { select } from "./tabs.js";
 import { text } from "./text.js";
 
 /** @typedef {import("./notes.js").Note} Note */
+/** @typedef {{tab: number, title: string, accepted: boolean, id: string, html: string}} Ended */
+
+/** While a submission runs, a tab shows this many contexts and counts the rest. */
+const SHOWN_LIVE = 200;
 
 const moreInView = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
@@ -17,6 +21,7 @@ const moreInView = new IntersectionObserver((entries) => {
 function enliven(root) {
   highlight(root);
   for (const button of all("[data-rows][data-more]", root)) moreInView.observe(button);
+  if (root instanceof Element && root.matches("[data-more]")) moreInView.observe(root);
   // A judge's style sheet applies inside a shadow tree only, so that it cannot restyle the page.
   for (const host of all("[data-css]", root)) {
     const sheet = new CSSStyleSheet();
@@ -61,6 +66,23 @@ function loadBody(context) {
   for (const standIn of all("[data-body]", context)) void load(standIn, standIn.dataset.body ?? "");
 }
 
+/**
+ * @param {HTMLElement} panel
+ * @param {Ended[]} contexts
+ */
+function extend(panel, contexts) {
+  const before = Number(panel.dataset.count ?? 0);
+  panel.dataset.count = String(before + contexts.length);
+  const shown = contexts.slice(0, Math.max(SHOWN_LIVE - before, 0));
+  const part = fragment(shown.map(({ html }) => html).join(""));
+  const added = Array.from(part.children);
+  panel.append(part);
+  for (const element of added) enliven(element);
+  if (shown.length === contexts.length) return;
+  const tally = panel.querySelector(".more-tests") ?? panel.appendChild(make("p", { class: "more-tests" }));
+  tally.textContent = `${text("tests-so-far")} ${panel.dataset.count}`;
+}
+
 onClick("[data-rows]", loadRows);
 document.addEventListener(
   "toggle",
@@ -74,6 +96,8 @@ export class FeedbackPanel {
   #stop = () => {};
   /** What the reader has opened, closed or chosen by hand outlasts the arrival of the verdict. */
   #touched = new Set();
+  /** The contexts that have come, since a stream that reconnects sends them again. */
+  #seen = new Set();
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -107,7 +131,7 @@ export class FeedbackPanel {
   follow(id, listener) {
     this.#stop = follow(id, (event, data) => {
       if (event === "queued" || event === "running") this.#wait(id, event, data.text);
-      if (event === "contexts") for (const context of data) this.#add(context);
+      if (event === "contexts") this.#addAll(data);
       if (event === "verdict") {
         this.#finish(data.html, data.text);
         listener.notes(data.annotations);
@@ -133,39 +157,45 @@ export class FeedbackPanel {
     if (status === "queued") line.append(cancel);
     const current = this.#root.querySelector(`[data-live="${id}"] .verdict`);
     if (current) current.replaceWith(line);
-    else this.#root.replaceChildren(make("div", { "data-live": String(id) }, line));
+    else {
+      this.#seen.clear();
+      this.#root.replaceChildren(make("div", { "data-live": String(id) }, line));
+    }
     this.keep();
   }
 
-  /** @param {{tab: number, title: string, accepted: boolean, id: string, html: string}} context */
-  #add({ tab, title, accepted, id, html }) {
+  /** @param {Ended[]} contexts */
+  #addAll(contexts) {
     const live = this.#root.querySelector("[data-live]");
-    if (!live || document.getElementById(id)) return;
+    if (!live) return;
+    const fresh = contexts.filter(({ id }) => !this.#seen.has(id));
+    for (const { id } of fresh) this.#seen.add(id);
+    for (const tab of new Set(fresh.map((context) => context.tab))) {
+      const own = fresh.filter((context) => context.tab === tab);
+      const button = document.getElementById(`tab-${tab}`) ?? this.#addTab(live, tab, own[0].title);
+      extend(one(`#panel-${tab}`, HTMLElement), own);
+      const failures = own.filter(({ accepted }) => !accepted).length;
+      if (failures === 0) continue;
+      const badge = button.querySelector(".badge") ?? button.appendChild(make("span", { class: "badge" }));
+      badge.textContent = String(Number(badge.textContent) + failures);
+    }
+  }
+
+  /**
+   * @param {Element} live
+   * @param {number} tab
+   * @param {string} title
+   */
+  #addTab(live, tab, title) {
     const list =
       live.querySelector("[role=tablist]") ??
       live.appendChild(make("div", { role: "tablist", class: "pills" }));
-    let button = document.getElementById(`tab-${tab}`);
-    if (!button) {
-      const own = {
-        type: "button",
-        role: "tab",
-        id: `tab-${tab}`,
-        "aria-controls": `panel-${tab}`,
-        tabindex: "-1",
-      };
-      button = list.appendChild(make("button", own, title));
-      live.append(
-        make("div", { role: "tabpanel", id: `panel-${tab}`, "aria-labelledby": `tab-${tab}`, hidden: "" }),
-      );
-      if (!list.querySelector(".badge") && this.#touched.size === 0) select(button);
-    }
-    const part = fragment(html);
-    const added = part.children[0];
-    one(`#panel-${tab}`, HTMLElement).append(part);
-    enliven(added);
-    if (accepted) return;
-    const badge = button.querySelector(".badge") ?? button.appendChild(make("span", { class: "badge" }, "0"));
-    badge.textContent = String(Number(badge.textContent) + 1);
+    const [id, panel] = [`tab-${tab}`, `panel-${tab}`];
+    const own = { type: "button", role: "tab", id, "aria-controls": panel, tabindex: "-1" };
+    const button = list.appendChild(make("button", own, title));
+    live.append(make("div", { role: "tabpanel", id: panel, "aria-labelledby": id, hidden: "" }));
+    if (!list.querySelector(".badge") && this.#touched.size === 0) select(button);
+    return button;
   }
 
   /**

@@ -6,6 +6,7 @@ mod marks;
 mod message;
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use askama::Template;
 use selloi_feedback::{Annotation, Context, Feedback, Locale, Message, Severity, Status, Test};
@@ -19,6 +20,10 @@ use crate::text::Text;
 
 /// Bytes of contexts' insides that are sent unasked. The others are fetched when they are opened.
 const SENT_UNASKED: usize = 24 * 1024;
+/// Contexts of one tab that are sent at once. The others are fetched as the reader comes to them.
+const PART: usize = 200;
+/// Contexts shown before the one that opens, where that lies beyond the first part.
+const LEAD: usize = 3;
 /// Bytes shown of a right output.
 const RIGHT_OUTPUT: usize = 4000;
 
@@ -143,14 +148,43 @@ impl Renderer {
             self.stopped_at.map(|(tab, _)| tab).or(feedback.tabs.iter().position(fails)).unwrap_or(0);
         let mut panels = Vec::new();
         for (number, tab) in feedback.tabs.iter().enumerate() {
-            let mut panel = self.messages(&tab.messages);
-            panel.extend(
-                tab.contexts.iter().enumerate().map(|(at, context)| self.context(number, at, context)),
-            );
-            panels.push(panel);
+            panels.push(self.messages(&tab.messages) + &self.panel(number, &tab.contexts));
         }
         let (messages, notes) = (self.messages(&feedback.messages), notes(&feedback.annotations, t));
         Verdict { t, feedback, tally: tally(feedback, t), messages, panels, selected, notes }.to_string()
+    }
+
+    /// The part of a tab with the context that opens.
+    fn panel(&mut self, tab: usize, contexts: &[Context]) -> String {
+        let opens = match self.stopped_at {
+            Some((at, number)) if at == tab => Some(number),
+            _ => contexts.iter().position(|context| !context.accepted),
+        };
+        let start = opens.filter(|number| *number >= PART).map_or(0, |number| number - LEAD);
+        self.stand_in(tab, 0..start, "", "earlier-tests") + &self.part(tab, contexts, start..contexts.len())
+    }
+
+    /// More of a tab, for a reader who has its first failure already.
+    pub fn more(mut self, tab: usize, contexts: &[Context], wanted: Range<usize>) -> String {
+        self.tab_with_open_failure = Some(tab);
+        self.part(tab, contexts, wanted.start..wanted.end.min(contexts.len()))
+    }
+
+    fn part(&mut self, tab: usize, contexts: &[Context], wanted: Range<usize>) -> String {
+        let end = wanted.end.min(wanted.start.saturating_add(PART));
+        let html: String = (wanted.start..end).map(|at| self.context(tab, at, &contexts[at])).collect();
+        html + &self.stand_in(tab, end..wanted.end, " data-more", "more-tests")
+    }
+
+    fn stand_in(&self, tab: usize, left: Range<usize>, attributes: &str, label: &str) -> String {
+        if left.is_empty() {
+            return String::new();
+        }
+        let (Range { start, end }, label) = (&left, self.t.count(label, left.len()));
+        let address = format!("/submissions/{}/feedback/{tab}?from={start}&amp;to={end}", self.submission);
+        format!(
+            r#"<button type="button" class="more-tests" data-rows="{address}"{attributes}>{label}</button>"#
+        )
     }
 
     /// A context as a line that opens. Each tab's first failure is open, or else the one that met a limit.

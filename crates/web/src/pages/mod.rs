@@ -7,6 +7,7 @@ pub mod failures;
 pub mod grid;
 pub mod home;
 pub mod members;
+pub mod parts;
 pub mod people;
 pub mod rejudges;
 pub mod repositories;

@@ -1,19 +1,17 @@
-//! Submissions: lists, one with its feedback, and the parts of feedback that are fetched later.
+//! Submissions: lists, and one with its feedback.
 
 use std::time::Duration;
 
 use askama::Template;
 use axum::response::{Html, IntoResponse};
-use selloi_feedback::{Context, Permission};
+use selloi_feedback::Permission;
 use selloi_store::{Attempt, Course, Page, Role, Selection, Submission, User};
 use serde_json::{Value, json};
 
 use super::courses::Heading;
 use crate::api;
-use crate::app::blocking;
 use crate::exports::attachment;
 use crate::failure::{Failure, Outcome, Reply};
-use crate::feedback::{Diff, Renderer};
 use crate::layout::moment;
 use crate::reach::{activity_address, allow};
 use crate::stream::Shown;
@@ -22,7 +20,7 @@ use crate::visit::Visit;
 
 /// A client that polls hears of the verdict the moment that there is one.
 const VERDICT_PATIENCE: Duration = Duration::from_secs(3);
-const PLAIN: &str = "text/plain; charset=utf-8";
+pub(super) const PLAIN: &str = "text/plain; charset=utf-8";
 
 #[derive(Template)]
 #[template(path = "submissions.html")]
@@ -151,48 +149,4 @@ pub async fn download(visit: Visit) -> Reply {
     let extension = api::extension(submission.language.as_ref().unwrap_or(&listed.language));
     let code = visit.store().code(submission.id).await?.ok_or(Failure::NotFound)?;
     Ok((attachment(PLAIN, listed.exercise.name(visit.t.0), extension), code).into_response())
-}
-
-/// The context in the path, with its place. Tabs are counted as the visitor sees them.
-async fn find_context(visit: &Visit) -> Outcome<(Renderer, usize, usize, Context)> {
-    let (submission, reader) = visit.submission().await?;
-    let feedback = visit.store().judgement(submission.judgement_id.ok_or(Failure::NotFound)?).await?.feedback;
-    let (tab, number) = (visit.id("tab")? as usize, visit.id("context")? as usize);
-    let context = feedback
-        .visible_to(reader)
-        .tabs
-        .into_iter()
-        .nth(tab)
-        .and_then(|tab| tab.contexts.into_iter().nth(number));
-    Ok((Renderer::new(submission.id, visit.t), tab, number, context.ok_or(Failure::NotFound)?))
-}
-
-pub async fn context(visit: Visit) -> Reply {
-    let (renderer, tab, number, context) = find_context(&visit).await?;
-    Ok(Html(blocking(move || renderer.inside(tab, number, &context)).await?).into_response())
-}
-
-/// More rows of a test's diff, or one of its sides as a file.
-pub async fn output(visit: Visit) -> Reply {
-    let (t, (renderer, tab, number, context), position) =
-        (visit.t, find_context(&visit).await?, visit.id("test")?);
-    let test = context
-        .testcases
-        .into_iter()
-        .flat_map(|testcase| testcase.tests)
-        .nth(position as usize)
-        .ok_or(Failure::NotFound)?;
-    match visit.field("side") {
-        "generated" => {
-            return Ok((attachment(PLAIN, &t.say("your-output"), "txt"), test.generated).into_response());
-        }
-        "expected" => {
-            return Ok((attachment(PLAIN, &t.say("expected-output"), "txt"), test.expected).into_response());
-        }
-        _ => {}
-    }
-    let rows = visit.number("from")?.unwrap_or(0) as usize..visit.number("to")?.unwrap_or(i64::MAX) as usize;
-    let (fold, url) = (visit.field("fold") == "true", format!("{}/{position}", renderer.url(tab, number)));
-    Ok(Html(blocking(move || Diff::new(&test.generated, &test.expected).rows(rows, fold, &url, t)).await?)
-        .into_response())
 }

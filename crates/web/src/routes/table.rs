@@ -6,8 +6,8 @@ use super::Access::{self, Anyone, Frame};
 use super::{Route, get, post};
 use crate::operations::{self, metrics, waits};
 use crate::pages::{
-    account, activities, courses, failures, grid, home, members, people, rejudges, repositories, series,
-    submissions,
+    account, activities, courses, failures, grid, home, members, parts, people, rejudges, repositories,
+    series, submissions,
 };
 use crate::sign_in::{self, link, openid, password};
 use crate::{api, assets, description, exports, hand_in, stream, webhook};
@@ -113,8 +113,9 @@ pub(super) fn all() -> Vec<Route> {
         get("/submissions/{submission}/media/{*file}", USER, description::media_of_submission),
         get("/submissions/{submission}/events", USER, stream::events),
         get("/submissions/{submission}/state", USER, stream::state),
-        get("/submissions/{submission}/feedback/{tab}/{context}", USER, submissions::context),
-        get("/submissions/{submission}/feedback/{tab}/{context}/{test}", USER, submissions::output),
+        get("/submissions/{submission}/feedback/{tab}", USER, parts::tab),
+        get("/submissions/{submission}/feedback/{tab}/{context}", USER, parts::context),
+        get("/submissions/{submission}/feedback/{tab}/{context}/{test}", USER, parts::output),
         post("/submissions/{submission}/cancel", USER, hand_in::cancel),
         post("/submissions/{submission}/shown", USER, hand_in::shown),
         get("/submissions/{submission}/evaluate", TEACHER, rejudges::of_submission),

@@ -50,7 +50,7 @@ before(async () => {
     ...exercise("week/2", "Count", [
       { tab: "Count", testcases: [{ stdin: "5000", stdout: upTo(5000).join("\n") }] },
     ]),
-    ...exercise("week/3", "Many", doubles(upTo(200))),
+    ...exercise("week/3", "Many", doubles(upTo(900))),
     ...exercise("week/4", "Drawn", []),
     "week/4/evaluation/suite.yaml":
       "- tab: T\n  testcases:\n  - {expression: double(1), return: !oracle {oracle: custom_check, value: 2, file: check.py, name: check}}",
@@ -194,6 +194,28 @@ test("the insides of many tests are fetched when they are opened", async () => {
   assert.equal(await page.locator("#context-0-199 .diff").count(), 0);
   await page.locator("#context-0-199 summary").click();
   assert.equal(await page.locator("#context-0-199 .wanted").innerText(), "398");
+});
+
+test("a long tab opens at its first failure, and the rest comes in parts", async () => {
+  const slips = "import time\ndef double(n):\n    time.sleep(n == 899)\n    return 2 * n + (n == 450)\n";
+  await type(page, slips);
+  await page.keyboard.press("Control+Enter");
+  await page.getByText("Tests so far: 899").waitFor();
+  assert.equal(await page.locator("#tab-0 .badge").innerText(), "1");
+  assert.equal(await verdict(page), "wrong");
+  assert.equal(await page.locator(".context[open]").getAttribute("id"), "context-0-450");
+  assert.equal(await page.locator(".context").count(), 200);
+  await inspect(page, "exercise-long-tab");
+  await page.getByRole("button", { name: "Show the 447 tests before these" }).click();
+  for (const last of [199, 399, 446, 646, 846, 899]) {
+    await page.locator(`#context-0-${last}`).evaluate((line) => line.scrollIntoView({ block: "center" }));
+  }
+  const ids = await page.locator(".context").evaluateAll((lines) => lines.map(({ id }) => id));
+  assert.deepEqual(
+    ids,
+    upTo(900).map((n) => `context-0-${n}`),
+  );
+  assert.equal(await page.locator(".context[open]").count(), 1);
 });
 
 test("a judge's drawing shows with its styles, which reach nothing else", async () => {

@@ -121,6 +121,7 @@ const TABLE: &str = "
     ---s-ta GET  /submissions/{submission}/media/{*file} - *file=media
     ---s-ta GET  /submissions/{submission}/events
     ---s-ta GET  /submissions/{submission}/state
+    ---s-ta GET  /submissions/{submission}/feedback/{tab}
     ---s-ta GET  /submissions/{submission}/feedback/{tab}/{context}
     ---s-ta GET  /submissions/{submission}/feedback/{tab}/{context}/{test}
     ---s--- POST /submissions/{submission}/cancel
