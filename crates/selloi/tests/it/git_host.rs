@@ -23,11 +23,13 @@ impl GitHost {
         host
     }
 
-    pub fn git(&self, args: &[&str]) {
+    /// Returns what it prints.
+    pub fn git(&self, args: &[&str]) -> String {
         let mut git = Command::new("git");
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.org"]).args(args);
         let output = git.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(&self.folder).output().unwrap();
         assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().into()
     }
 
     /// Commits these files and all other changes.

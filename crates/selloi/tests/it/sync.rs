@@ -212,6 +212,23 @@ fn a_deploy_key_opens_a_private_repository() {
 }
 
 #[test]
+fn a_small_commit_that_unfolds_past_the_limit_is_refused() {
+    for (content, doublings) in [(String::new(), 18), ("x".repeat(1 << 20), 11)] {
+        let (_folder, installation, course) = private_course();
+        course.commit(&[("data", &content)]);
+        let mut tree = course.git(&["write-tree"]);
+        for _ in 0..doublings {
+            let listing = course.folder.join(".git/listing");
+            fs::write(&listing, format!("040000 tree {tree}\ta\n040000 tree {tree}\tb\n")).unwrap();
+            tree = course.git(&["-c", "alias.make=!git mktree < .git/listing", "make"]);
+        }
+        course.git(&["update-ref", "HEAD", &course.git(&["commit-tree", "-m", "Unfold", &tree])]);
+        let error = installation.run(&["repositories", "add", &course.file_url()]).unwrap_err();
+        assert!(error.contains("more than 2 GiB or 500000 files"), "{error}");
+    }
+}
+
+#[test]
 fn a_branch_of_a_git_url_is_served() {
     let (_folder, installation, course) = private_course();
     course.git(&["branch", "exam"]);

@@ -7,12 +7,16 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use selloi_store::Credentials;
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 
 use super::SyncError;
 use super::source::Remote;
 
 const PATIENCE: Duration = Duration::from_secs(600);
+/// Of one commit, both as it is sent and as it is checked out.
+const MAX_BYTES: u64 = 2 << 30;
+const MAX_FILES: u64 = 500_000;
 /// Of the server's own environment, git gets only what it needs to reach the network.
 const PASSED_ON: &str = "PATH GIT_SSL_CAINFO GIT_SSL_CAPATH SSL_CERT_FILE SSL_CERT_DIR \
                          http_proxy https_proxy HTTPS_PROXY no_proxy NO_PROXY";
@@ -64,18 +68,12 @@ impl Checkout {
         remote: &Remote,
         credentials: &Credentials,
     ) -> Result<String, SyncError> {
-        output(&mut self.git(&["init", "--quiet", "--template="])).await?;
+        output("git", &mut self.git(&["init", "--quiet", "--template="])).await?;
         let branch = remote.branch.as_deref().unwrap_or("HEAD");
-        let mut fetch = self.git(&[
-            "fetch",
-            "--quiet",
-            "--depth=1",
-            "--no-tags",
-            "--no-auto-gc",
-            "--",
-            &remote.url,
-            branch,
-        ]);
+        // All that is sent goes into one file, whose size the shell limits in blocks of 512 bytes.
+        let script = format!(r#"ulimit -f {}; exec git -c fetch.unpackLimit=1 fetch "$@""#, MAX_BYTES / 512);
+        let mut fetch = self.command("sh", &["-c", &script, "sh", "--quiet", "--depth=1", "--no-tags"]);
+        fetch.args(["--no-auto-gc", "--", &remote.url, branch]);
         fetch
             .env("GIT_ALLOW_PROTOCOL", &remote.protocol)
             .env("GIT_SSH_COMMAND", SSH)
@@ -93,11 +91,43 @@ impl Checkout {
                 .env("SELLOI_GIT_TOKEN", token);
         }
         let _key = credentials.private_key.as_deref().map(|key| self.lend(key)).transpose()?;
-        output(&mut fetch).await.map_err(|error| explain(error, remote, token.map(|(_, token)| token)))?;
+        if let Err(error) = output("git", &mut fetch).await {
+            self.refuse_cut_off_pack()?;
+            return Err(explain(error, remote, token.map(|(_, token)| token)));
+        }
 
-        output(&mut self.git(&["checkout", "--quiet", "--force", "--detach", "FETCH_HEAD"])).await?;
-        output(&mut self.git(&["clean", "--quiet", "-ffdx"])).await?;
-        output(&mut self.git(&["rev-parse", "HEAD"])).await
+        self.measure().await?;
+        output("git", &mut self.git(&["checkout", "--quiet", "--force", "--detach", "FETCH_HEAD"])).await?;
+        output("git", &mut self.git(&["clean", "--quiet", "-ffdx"])).await?;
+        output("git", &mut self.git(&["rev-parse", "HEAD"])).await
+    }
+
+    fn refuse_cut_off_pack(&self) -> Result<(), SyncError> {
+        for pack in self.folder.join("git/objects/pack").read_dir()?.flatten() {
+            if pack.metadata()?.len() >= MAX_BYTES {
+                fs::remove_file(pack.path())?;
+                return Err(too_large());
+            }
+        }
+        Ok(())
+    }
+
+    /// A small commit can name the same files and folders over and over, and so fill any disk.
+    async fn measure(&self) -> Result<(), SyncError> {
+        let mut list = self.git(&["ls-tree", "-r", "-t", "--long", "--full-tree", "FETCH_HEAD"]);
+        let mut list = list.stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true).spawn()?;
+        let mut lines = BufReader::new(list.stdout.take().expect("stdout is a pipe")).lines();
+        let (mut files, mut bytes) = (0, 0);
+        while let Some(line) = lines.next_line().await? {
+            // A mode, a type, a hash, a size or a hyphen, and a quoted path.
+            files += 1;
+            bytes += line.split_whitespace().nth(3).and_then(|size| size.parse().ok()).unwrap_or(0);
+            if files > MAX_FILES || bytes > MAX_BYTES {
+                return Err(too_large());
+            }
+        }
+        let listed = list.wait().await?.success();
+        listed.then_some(()).ok_or_else(|| SyncError::Git("git cannot list the commit's files".into()))
     }
 
     /// The key is on disk only while ssh needs it.
@@ -109,7 +139,12 @@ impl Checkout {
     }
 
     fn git(&self, args: &[&str]) -> Command {
-        let mut git = Command::new("git");
+        self.command("git", args)
+    }
+
+    /// A program that is git, or starts it.
+    fn command(&self, program: &str, args: &[&str]) -> Command {
+        let mut git = Command::new(program);
         git.args(args).current_dir(self.files()).env_clear();
         git.envs(PASSED_ON.split(' ').filter_map(|name| Some((name, std::env::var_os(name)?))));
         git.env("HOME", &self.folder).env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_TERMINAL_PROMPT", "0");
@@ -118,11 +153,19 @@ impl Checkout {
     }
 }
 
+fn too_large() -> SyncError {
+    SyncError::Git(format!(
+        "the commit holds more than {} GiB or {MAX_FILES} files and folders",
+        MAX_BYTES >> 30
+    ))
+}
+
 /// A new key pair, for one repository.
 pub(super) async fn deploy_key() -> Result<Credentials, SyncError> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("key");
     output(
+        "ssh-keygen",
         Command::new("ssh-keygen").args(["-q", "-t", "ed25519", "-N", "", "-C", "selloi", "-f"]).arg(&file),
     )
     .await?;
@@ -131,8 +174,7 @@ pub(super) async fn deploy_key() -> Result<Credentials, SyncError> {
     Ok(Credentials { private_key: Some(read(&file)?), public_key: Some(public_key), access_token: None })
 }
 
-async fn output(command: &mut Command) -> Result<String, SyncError> {
-    let program = command.as_std().get_program().display().to_string();
+async fn output(program: &str, command: &mut Command) -> Result<String, SyncError> {
     let failed = |cause| SyncError::Git(format!("{program} {cause}"));
     let output = tokio::time::timeout(PATIENCE, command.stdin(Stdio::null()).kill_on_drop(true).output())
         .await
