@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use selloi_feedback::Message;
 use selloi_sandbox::{Breach, Event, Exit, File, Process, Program, Sandbox};
@@ -13,6 +14,8 @@ use crate::{Error, Result};
 
 const FIELD_END: u8 = 0x1f;
 const COMMAND_END: u8 = 0x1e;
+/// The most that one restart gets free, since the student's files may have a part in it.
+const MAX_REFUND: Duration = Duration::from_secs(1);
 
 /// One line from a harness. It comes from the student's process, so nothing in it is a verdict,
 /// except where a suite asks for an oracle in that process.
@@ -67,6 +70,8 @@ pub struct Checked {
     pub messages: Vec<Message>,
     /// Set if the function itself failed.
     pub crash: Option<String>,
+    /// Whether that was before it got a value: it is missing, or its file does not load.
+    pub unusable: bool,
 }
 
 /// Why a context is over.
@@ -89,13 +94,18 @@ pub struct Runner {
     program: Program,
     process: Option<Process>,
     greeting: Vec<u8>,
+    /// How many times the harness says `ready` when it starts and is greeted.
+    readies: usize,
+    /// What came instead of one of those, and has not been passed on yet.
+    unread: Option<Reply>,
     alive: bool,
 }
 
 impl Runner {
     /// A harness that starts with the first context, under the student's limits.
     pub fn new(sandbox: Sandbox, program: Program) -> Self {
-        Self { sandbox, kept: Vec::new(), program, process: None, greeting: Vec::new(), alive: false }
+        let (kept, greeting) = (Vec::new(), Vec::new());
+        Self { sandbox, kept, program, process: None, greeting, readies: 0, unread: None, alive: false }
     }
 
     /// A harness that has started and said that it is ready.
@@ -103,6 +113,7 @@ impl Runner {
         let mut runner = Self::new(sandbox, program);
         runner.revive()?;
         runner.answer()?;
+        runner.readies = 1;
         Ok(runner)
     }
 
@@ -111,18 +122,31 @@ impl Runner {
     pub fn greet(&mut self, fields: &[&str]) -> Result<Report> {
         self.send(fields)?;
         self.greeting.extend(encode(fields)?);
+        self.readies += 1;
         self.answer()
     }
 
-    /// Starts the harness, unless it is running.
+    /// Starts the harness, unless it is running. The student does not pay for its runtime's start.
     pub fn revive(&mut self) -> Result<()> {
-        if !self.alive {
-            if self.process.is_some() {
-                self.sandbox.kill_all()?;
+        if self.alive {
+            return Ok(());
+        }
+        if self.process.is_some() {
+            self.sandbox.kill_all()?;
+        }
+        let before = (self.readies > 0).then(|| self.sandbox.usage().time);
+        let mut process = self.sandbox.spawn(&self.program)?;
+        process.send(&self.greeting);
+        (self.process, self.unread, self.alive) = (Some(process), None, true);
+        for _ in 0..self.readies {
+            let reply = self.event()?;
+            if !matches!(reply, Ok(Report { ready: true, .. })) {
+                self.unread = Some(reply);
+                return Ok(());
             }
-            let mut process = self.sandbox.spawn(&self.program)?;
-            process.send(&self.greeting);
-            (self.process, self.alive) = (Some(process), true);
+        }
+        if let Some(before) = before {
+            self.sandbox.refund(self.sandbox.usage().time.saturating_sub(before).min(MAX_REFUND));
         }
         Ok(())
     }
@@ -179,6 +203,9 @@ impl Runner {
     }
 
     fn event(&mut self) -> Result<Reply> {
+        if let Some(reply) = self.unread.take() {
+            return Ok(reply);
+        }
         let end = match self.sandbox.wait(self.process.as_mut().ok_or_else(not_started)?)? {
             Event::Report(line) => match serde_json::from_str(&String::from_utf8_lossy(&line)) {
                 Ok(report) => return Ok(Ok(report)),

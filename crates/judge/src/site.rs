@@ -1,5 +1,6 @@
 //! What every judge needs from this machine: sandboxes, toolchains and things built once.
 
+use std::collections::HashSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -90,6 +91,14 @@ fn save(folder: &Path, file: &File) -> Result<()> {
 
 pub fn file(path: impl Into<PathBuf>, content: impl AsRef<[u8]>) -> File {
     File { path: path.into(), content: content.as_ref().into(), executable: false }
+}
+
+/// Whether these files and their folders stay within these limits in a sandbox, which stores whole pages.
+pub fn fits(files: &[File], bytes: u64, entries: usize) -> bool {
+    let paths: HashSet<_> = files.iter().flat_map(|file| file.path.ancestors()).collect();
+    let size: u64 = files.iter().map(|file| file.content.len().next_multiple_of(4096) as u64).sum();
+    // The empty path is among the ancestors.
+    size <= bytes && paths.len() <= entries + 1
 }
 
 /// The files at these paths, from the folder of the module that names them.

@@ -39,5 +39,5 @@ pub use host::Host;
 pub use pool::Pool;
 pub use process::{Output, Process};
 pub use sandbox::Sandbox;
-pub use spec::{File, HOME, Limits, Mount, Program, Spec, Usage, WORKDIR};
+pub use spec::{File, HOME, Limits, MAX_LISTED, Mount, Program, Spec, Usage, WORKDIR};
 pub use wait::{Breach, Event, Exit, Finished};

@@ -35,6 +35,7 @@ struct Period {
     processor_before: Duration,
     memory_before: u64,
     asleep: Duration,
+    refunded: Duration,
     waited: Duration,
     since_tick: Duration,
     long: bool,
@@ -68,6 +69,10 @@ impl Period {
         let allowance = || Allowance { left: output, passed: false };
         Self { time_limit, output: allowance(), reports: allowance(), ..Self::default() }
     }
+
+    fn billed(&self, working: Duration) -> Duration {
+        (working + self.asleep).saturating_sub(self.refunded)
+    }
 }
 
 impl Meter {
@@ -83,6 +88,10 @@ impl Meter {
         self.period = Period { memory_before, processor_before, ..Period::new(limits.time, limits.output) };
         self.weigh();
         Ok(())
+    }
+
+    pub fn refund(&mut self, time: Duration) {
+        self.period.refunded += time;
     }
 
     /// Ending takes locks of the whole kernel and frees memory, so it should not wait for spare time.
@@ -130,7 +139,7 @@ impl Meter {
         }
         let working = self.cgroup.processor_time()?.saturating_sub(period.processor_before);
         let backstop = period.time_limit.saturating_mul(BACKSTOP_FACTOR).saturating_add(BACKSTOP_GRACE);
-        period.out_of_time = working + period.asleep > period.time_limit || period.waited > backstop;
+        period.out_of_time = period.billed(working) > period.time_limit || period.waited > backstop;
         period.long = working > LONG_RUN;
         self.weigh();
         Ok(true)
@@ -163,7 +172,7 @@ impl Meter {
     pub fn usage(&self) -> Usage {
         let working = self.cgroup.processor_time().unwrap_or_default();
         Usage {
-            time: working.saturating_sub(self.period.processor_before) + self.period.asleep,
+            time: self.period.billed(working.saturating_sub(self.period.processor_before)),
             memory: self.cgroup.memory_peak().unwrap_or_default().saturating_sub(self.period.memory_before),
         }
     }

@@ -1,6 +1,7 @@
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
@@ -56,6 +57,11 @@ impl Sandbox {
 
     pub fn usage(&self) -> Usage {
         self.meter().usage()
+    }
+
+    /// Takes time that was used off the bill.
+    pub fn refund(&self, time: Duration) {
+        self.meter().refund(time);
     }
 
     /// The bytes that the sandbox holds now, whatever its limits.

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub const HOME: &str = "/home/runner";
 /// Where programs start, unless told otherwise.
 pub const WORKDIR: &str = "/home/runner/workdir";
+/// The most files and folders that [`Sandbox::read_tree`](crate::Sandbox::read_tree) takes.
+pub const MAX_LISTED: usize = 4096;
 
 /// What a sandbox contains.
 #[derive(Debug, Clone, Serialize, Deserialize)]

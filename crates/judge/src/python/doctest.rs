@@ -128,7 +128,7 @@ impl Session<'_, '_, '_> {
         for tag in example.files.iter().filter(|tag| !tag.is_expectation()) {
             match (&tag.content, &tag.src) {
                 (Some(content), _) => {
-                    self.run.runner.sandbox.write(Path::new(WORKDIR), &[file(&tag.name, content)])?
+                    self.run.runner.sandbox.write(Path::new(WORKDIR), &[file(&tag.name, &**content)])?
                 }
                 (None, Some(src)) => source = source.replace(&tag.name, src),
                 (None, None) => {}

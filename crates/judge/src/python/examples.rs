@@ -1,8 +1,8 @@
 //! Reads a doctest file.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use selloi_suite::{Fault, Value, python};
+use selloi_suite::{Fault, MAX_BYTES, Value, python};
 
 use super::settings::Settings;
 use super::text::{Cursor, Parsed, Tag};
@@ -45,7 +45,7 @@ pub struct FileTag {
     pub name: String,
     pub src: Option<String>,
     pub href: Option<String>,
-    pub content: Option<String>,
+    pub content: Option<Arc<str>>,
 }
 
 /// An example in the submission's natural language, with its expectations worked out.
@@ -77,9 +77,17 @@ impl Examples {
     /// Translations that stand in the doctest itself are added to the settings.
     pub fn read(text: &str, settings: &mut Settings, warnings: &mut Vec<Fault>) -> Parsed<Self> {
         let (mut cursor, mut sticky, mut examples) = (Cursor::new(text), Sticky::default(), Vec::new());
+        let mut written_out = 0;
         while let Some(line) = cursor.peek() {
             if line.trim_start().starts_with(">>>") {
+                let start = cursor;
                 let example = Example::read(&mut cursor, settings, &mut sticky, warnings)?;
+                written_out += example.processors.iter().map(|source| source.len() + 1).sum::<usize>();
+                written_out += example.audience.len();
+                if written_out > MAX_BYTES {
+                    let most = MAX_BYTES >> 20;
+                    return Err(start.fault(format!("repeating the sticky tags takes more than {most} MiB")));
+                }
                 let is_code = |line: &str| !line.trim().is_empty() && !line.trim().starts_with('#');
                 examples.extend(Some(example).filter(|example| example.source.lines().any(is_code)));
                 continue;

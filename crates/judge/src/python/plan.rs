@@ -1,9 +1,11 @@
 //! An exercise's `.in` and `.out` files, read once per exercise version.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use selloi_content::{Diagnostic, Exercise, read_text};
+use selloi_sandbox::File;
 use selloi_suite::{Fault, output_text};
 
 use super::blocks::{self, Block};
@@ -114,22 +116,26 @@ fn doctest(input: &Source, output: &Source, setting: &Setting, warnings: &mut Ve
     let mut examples =
         Examples::read(&input.text, &mut settings, &mut faults).map_err(|fault| input.diagnostic(fault))?;
     warnings.extend(faults.into_iter().map(|fault| input.diagnostic(fault)));
-    examples.iter_mut().for_each(|example| add_resources(example, setting));
+    let mut texts = HashMap::new();
+    examples.iter_mut().for_each(|example| add_resources(example, setting, &mut texts));
     Ok((settings, (!examples.is_empty()).then_some(Tests::Doctest(examples))))
 }
 
 /// Gives an example the files in `evaluation` that it names, since the sandbox cannot see that folder.
-fn add_resources(example: &mut Example, setting: &Setting) {
+/// `texts` has those that were read before, which all examples share.
+fn add_resources<'a>(example: &mut Example, setting: &'a Setting, texts: &mut HashMap<&'a Path, Arc<str>>) {
+    let mut text =
+        |file: &'a File| texts.entry(&file.path).or_insert_with(|| output_text(&file.content).into()).clone();
     for tag in example.files.iter_mut().filter(|tag| tag.content.is_none()) {
         let source = Path::new(tag.src.as_deref().unwrap_or(&tag.name));
         let found = setting.evaluation.iter().find(|file| source.ends_with(&file.path));
         let in_workdir = setting.workdir.iter().any(|file| file.path == source);
-        tag.content = found.filter(|_| !in_workdir).map(|file| output_text(&file.content));
+        tag.content = found.filter(|_| !in_workdir).map(&mut text);
     }
     for processor in example.processors.iter().filter(|source| source.contains("FileContentChecker")) {
         for file in setting.evaluation.iter().filter(|file| processor.contains(&*file.path.to_string_lossy()))
         {
-            let (name, content) = (file.path.to_string_lossy().into(), Some(output_text(&file.content)));
+            let (name, content) = (file.path.to_string_lossy().into(), Some(text(file)));
             example.files.insert(0, FileTag { name, src: Some("memory".into()), href: None, content });
         }
     }

@@ -1,11 +1,16 @@
 //! `LANGUAGE` tags: which natural language a submission is in, and the tests rewritten for it.
 
-use fancy_regex::{Captures, Expander, Regex};
+use std::ops::Range;
+
+use fancy_regex::{Expander, Regex};
 use selloi_suite::Fault;
 
 use super::text::{Parsed, Tag};
 
 const RULES: [&str; 8] = ["function", "method", "class", "kwarg", "token", "fixed", "regex", "detect"];
+/// Rules that feed each other could double a text each time, so it may grow only this many times, plus the slack.
+const MAX_GROWTH: usize = 16;
+const SLACK: usize = 4096;
 
 #[derive(Debug, Default)]
 pub struct Translation {
@@ -124,20 +129,30 @@ impl Translation {
     }
 
     fn apply(&self, text: &str, as_name: bool) -> String {
-        self.rules.iter().fold(text.into(), |text, rule| match rule {
-            Rule::Regex(regex, to) => {
-                let expand = |groups: &Captures<'_, str>| Expander::python().expansion(to, groups);
-                regex.try_replacen(&text, 0, expand).map_or_else(|_| text.clone(), Into::into)
-            }
+        let most = MAX_GROWTH * text.len() + SLACK;
+        self.rules.iter().fold(text.into(), |text, rule| rule.apply(&text, as_name, most).unwrap_or(text))
+    }
+}
+
+impl Rule {
+    /// `None` if the result would be longer than `most`, or a regular expression takes too long.
+    fn apply(&self, text: &str, as_name: bool, most: usize) -> Option<String> {
+        let (mut translated, mut done) = (String::new(), 0);
+        let mut replace = |found: Range<usize>, to: &str| {
+            translated.extend([&text[done..found.start], to]);
+            done = found.end;
+            (translated.len() + text.len() - done <= most).then_some(())
+        };
+        match self {
+            Rule::Regex(regex, to) => regex.captures_iter(text).try_for_each(|groups| {
+                let groups = groups.ok()?;
+                replace(groups.get(0)?.range(), &Expander::python().expansion(to, &groups))
+            }),
             Rule::Phrase(phrase, to) => {
-                let (mut translated, mut done) = (String::new(), 0);
-                for at in phrase.positions(&text, as_name) {
-                    translated.extend([&text[done..at], to]);
-                    done = at + phrase.text.len();
-                }
-                translated + &text[done..]
+                phrase.positions(text, as_name).try_for_each(|at| replace(at..at + phrase.text.len(), to))
             }
-        })
+        }?;
+        Some(translated + &text[done..])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use selloi_feedback::Status;
+use selloi_feedback::{Message, Status};
 use selloi_sandbox::{Exit, Sandbox};
 use selloi_suite::{
     Channel, CheckFunction, Data, ExpectedException, ExpectedFiles, ExpectedText, ExpectedValue, Expression,
@@ -202,10 +202,14 @@ impl Comparison<'_, '_, '_> {
         Ok(Some(test))
     }
 
-    /// The oracle gets the student's own objects, so if it crashes the answer is wrong, as under TESTed.
+    /// The oracle gets the student's own objects, so if it crashes on them the answer is wrong, as under TESTed.
     fn specific(&self, channel: &str, checked: Option<Checked>) -> Compared {
-        let test = self.as_checked(checked.unwrap_or_default(), Compared::new(channel, "", "", false));
-        Compared { status: test.status.min(Status::Wrong), ..test }
+        let mut checked = checked.unwrap_or_default();
+        if let Some(trace) = checked.crash.take_if(|_| !checked.unusable) {
+            let note = self.attempt.sheet.sentence("oracle-tripped", &[]);
+            checked.messages.extend([note, Message::code(trace).for_staff()]);
+        }
+        self.as_checked(checked, Compared::new(channel, "", "", false))
     }
 
     fn check(

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use selloi_feedback::Message;
-use selloi_sandbox::{File, Limits, Sandbox};
+use selloi_sandbox::{Error as SandboxError, File, Limits, MAX_LISTED, Sandbox};
 use selloi_suite::{CheckFunction, Value};
 
 use super::language::Language;
@@ -14,7 +14,7 @@ use super::plan::Setting;
 use super::syntax::Writer;
 use crate::engine::Attempt;
 use crate::runner::{Checked, Runner};
-use crate::site::{HOME, OWN_LIMITS, WORKDIR, file};
+use crate::site::{HOME, OWN_LIMITS, WORKDIR, file, fits};
 use crate::{Error, Result};
 
 /// How much of the student's working folder a check function gets to see.
@@ -50,10 +50,18 @@ impl<'a> Checker<'a> {
         let (language, locale) = (self.language.name, attempt.sheet.locale.as_str());
         let may_read = if function.languages.is_empty() { "" } else { "may-read" };
         self.runner(attempt)?;
-        let workdir = self
-            .reads_workdir
-            .then(|| student.read_tree(Path::new(WORKDIR), MAX_WORKDIR_BYTES))
-            .transpose()?;
+        let workdir = self.reads_workdir.then(|| student.read_tree(Path::new(WORKDIR), MAX_WORKDIR_BYTES));
+        let workdir = match workdir.transpose() {
+            // It is the student's doing, unless the exercise's own files are too many already.
+            Err(SandboxError::TooLarge { .. })
+                if fits(&self.setting.workdir, MAX_WORKDIR_BYTES, MAX_LISTED) =>
+            {
+                let (size, count) = ((MAX_WORKDIR_BYTES >> 20).to_string(), MAX_LISTED.to_string());
+                let note = attempt.sheet.sentence("too-many-files", &[("size", &size), ("count", &count)]);
+                return Ok(Checked { messages: vec![note], ..Checked::default() });
+            }
+            workdir => workdir?,
+        };
         self.ask(
             attempt,
             workdir.as_deref(),
@@ -70,7 +78,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Checked> {
         let runner = self.runner(attempt)?;
         if let Some(files) = workdir {
-            runner.reset_workdir(files)?;
+            runner.reset_workdir(files).map_err(no_room)?;
         }
         runner.revive()?;
         runner.send(command)?;
@@ -100,7 +108,8 @@ impl<'a> Checker<'a> {
         runner
             .sandbox
             .write(Path::new(HOME), &[file("submission/source", attempt.code), file("judge/run", "")])?;
-        runner.sandbox.write(&Path::new(HOME).join("resources"), &self.setting.evaluation)?;
+        let resources = Path::new(HOME).join("resources");
+        runner.sandbox.write(&resources, &self.setting.evaluation).map_err(|error| no_room(error.into()))?;
         let limits = Limits { time: attempt.limits.time.max(LEAST_TIME), ..OWN_LIMITS };
         runner.sandbox.limit(&limits)?;
         // Copying the folder for every call is dear, and a function can only find it by this name.
@@ -112,5 +121,15 @@ impl<'a> Checker<'a> {
         self.reads_workdir =
             sources.any(|file| String::from_utf8_lossy(&file.content).contains("execution_dir"));
         Ok(self.runner.insert(runner))
+    }
+}
+
+/// A full sandbox is otherwise put down to the student.
+fn no_room(error: Error) -> Error {
+    match error {
+        Error::Sandbox(SandboxError::ScratchFull) => {
+            Error::Unsupported("the `evaluation` folder is too large for a check function's sandbox".into())
+        }
+        other => other,
     }
 }

@@ -7,8 +7,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::language::Loaded;
+use super::language::{Job, Loaded};
 use crate::runner::Problem;
+use crate::{Error, Result};
+
+/// How GCC and GHC begin an error of syntax.
+const SYNTAX_ERRORS: [&str; 5] =
+    ["expected ", "stray ", "missing terminating", "parse error", "lexical error"];
 
 /// `file:line:column: error: message`, as GCC, GHC, javac and kotlinc write it.
 pub static COLON_STYLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,6 +27,8 @@ pub struct Finding {
     /// Without its folder.
     pub file: String,
     pub is_error: bool,
+    #[serde(default)]
+    pub is_syntax: bool,
     pub problem: Problem,
 }
 
@@ -38,6 +45,7 @@ pub fn parse(output: &str, header: &Regex, is_detail: impl Fn(&str) -> bool) -> 
             findings.extend(open.then(|| Finding {
                 file: Path::new(text("file")).file_name().unwrap_or_default().to_string_lossy().into(),
                 is_error: text("severity") != "warning",
+                is_syntax: false,
                 problem: Problem { message: text("message").into(), line, column },
             }));
         } else if let Some(last) = findings.last_mut().filter(|_| open && is_detail(line)) {
@@ -45,7 +53,23 @@ pub fn parse(output: &str, header: &Regex, is_detail: impl Fn(&str) -> bool) -> 
             message.extend([if message.is_empty() { "" } else { "\n" }, line.trim()]);
         }
     }
+    for finding in &mut findings {
+        finding.is_syntax = SYNTAX_ERRORS.iter().any(|start| finding.problem.message.starts_with(start));
+    }
     findings
+}
+
+/// An oracle that does not parse is the teacher's fault. Its other errors may follow from what the
+/// submission lacks, and so may all errors after the first.
+pub fn check_oracles(findings: &[Finding], job: &Job) -> Result<()> {
+    let is_oracle = |name: &str| job.script.oracle_files.iter().any(|file| file.path == Path::new(name));
+    match findings.iter().find(|finding| finding.is_error) {
+        Some(Finding { file, is_syntax: true, problem, .. }) if is_oracle(file) => {
+            let (line, message) = (problem.line.unwrap_or(1), &problem.message);
+            Err(Error::Unsupported(format!("an oracle does not compile: {file}:{line}: {message}")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The warnings about the submission's file.

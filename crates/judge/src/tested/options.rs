@@ -10,13 +10,21 @@ pub struct Options {
     /// Whether tabs are compiled one by one when they do not compile together.
     pub allow_fallback: bool,
     pub compiler_optimizations: bool,
+    /// Whether time is counted as if the contexts ran side by side.
+    pub parallel: bool,
     linter: bool,
     language: BTreeMap<String, Map<String, Value>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { allow_fallback: true, compiler_optimizations: false, linter: true, language: BTreeMap::new() }
+        Self {
+            allow_fallback: true,
+            compiler_optimizations: false,
+            parallel: false,
+            linter: true,
+            language: BTreeMap::new(),
+        }
     }
 }
 

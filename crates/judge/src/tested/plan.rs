@@ -13,7 +13,12 @@ use super::language::Language;
 use super::languages::{self, LANGUAGES};
 use super::script::Script;
 use crate::prepared::files;
+use crate::site::fits;
 use crate::{Error, Result};
+
+/// A little less than a sandbox's scratch space.
+const MAX_WORKDIR_BYTES: u64 = 120 << 20;
+const MAX_WORKDIR_FILES: usize = 16_000;
 
 /// What an exercise gives any run of a submission, whatever the tests.
 pub struct Setting {
@@ -42,11 +47,17 @@ impl Setting {
         let options = options.map(|options| serde_json::from_value(options.clone())).transpose();
         let fault =
             |error| Diagnostic::new(exercise.folder.join("config.json"), format!("in `options`: {error}"));
+        let workdir = files(exercise, "workdir")?;
+        if !fits(&workdir, MAX_WORKDIR_BYTES, MAX_WORKDIR_FILES) {
+            let most = format!("{} MiB or {MAX_WORKDIR_FILES} files and folders", MAX_WORKDIR_BYTES >> 20);
+            let cause = format!("this folder holds more than {most}, which leaves a program no room");
+            return Err(Diagnostic::new(exercise.folder.join("workdir"), cause));
+        }
         Ok(Self {
             language: exercise.config.programming_language.clone(),
             namespace: "submission".into(),
             options: options.map_err(fault)?.unwrap_or_default(),
-            workdir: files(exercise, "workdir")?,
+            workdir,
             evaluation: files(exercise, "evaluation")?,
         })
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use selloi_feedback::{Command, Message, Severity, Status};
-use selloi_sandbox::{Exit, Limits};
+use selloi_sandbox::{Exit, Limits, Sandbox};
 use selloi_suite::{Context, Testcase};
 
 use super::channels::Comparison;
@@ -17,6 +17,9 @@ use crate::Result;
 use crate::engine::Attempt;
 use crate::runner::{End, Runner};
 
+/// Under `parallel`, the tests may take as long as they could on this many cores.
+const PARALLEL_CORES: u32 = 4;
+
 pub fn judge(attempt: &mut Attempt, plan: &Plan) -> Result<()> {
     let (language, code) = plan.setting.language_of(attempt.code, attempt.language)?;
     let script = plan.script(language).inspect_err(|_| {
@@ -25,7 +28,9 @@ pub fn judge(attempt: &mut Attempt, plan: &Plan) -> Result<()> {
     let runtime = attempt.runtime(language)?;
     let job = Job { code, setting: &plan.setting, script, contexts: &script.contexts };
     attempt.lint(&*runtime, &job);
+    let cores = if plan.setting.options.parallel { PARALLEL_CORES } else { 1 };
     let mut run = Run {
+        on_other_cores: attempt.limits.time * (cores - 1),
         attempt,
         plan,
         script,
@@ -64,6 +69,8 @@ struct Run<'a, 'b> {
     checker: Checker<'a>,
     /// The student's time in earlier sandboxes.
     spent: Duration,
+    /// The time that contexts may still use without counting against the limit.
+    on_other_cores: Duration,
     /// Whether a limit has ended the run.
     stopped: bool,
     /// Whether the compiler's warnings have been shown.
@@ -125,6 +132,7 @@ impl Run<'_, '_> {
                 Some(runner) => {
                     let needed = self.plan.folder_of[scripted.index];
                     if folder.replace(needed) != Some(needed) {
+                        self.overlap(&runner.sandbox);
                         runner.reset_workdir(&self.plan.folders[needed])?;
                     }
                     self.context(context, scripted, runner)?;
@@ -137,6 +145,16 @@ impl Run<'_, '_> {
         }
         self.attempt.sheet.write(Command::CloseTab { badge_count: None });
         Ok(())
+    }
+
+    /// TESTed runs contexts side by side where they share no folder. Here they take turns, and leave
+    /// the cores to other students, but what has run so far is taken off the clock.
+    fn overlap(&mut self, sandbox: &Sandbox) {
+        if !self.on_other_cores.is_zero() {
+            let time = sandbox.usage().time.min(self.on_other_cores);
+            sandbox.refund(time);
+            self.on_other_cores -= time;
+        }
     }
 
     fn context(&mut self, context: &Context, scripted: &ScriptedContext, runner: &mut Runner) -> Result<()> {

@@ -33,11 +33,14 @@ fn files_saved_on_windows_give_the_same_verdicts() {
 #[test]
 fn a_malformed_file_is_named_with_its_line_and_cause() {
     let blocks = "1\n---\nblock count: multi\ninput block size: 2\noutput block size: 1\n";
+    let (source, statements) = ("x".repeat(1_000_000), ">>> 1\n".repeat(40));
+    let sticky = format!(">>> 1\n<OUTPUTPROCESSOR sticky=\"\">{source}\n</OUTPUTPROCESSOR>\n{statements}");
     for (case, expected) in [
         (
             pair("1\n", "1\n---\ntab name: T\ncase sensitive: maybe\n"),
             "0.out:4: `case sensitive` must be true or false",
         ),
+        (pair(&sticky, ""), "0.in:36: repeating the sticky tags takes more than 32 MiB"),
         (pair("1\n2\n3\n", blocks), "0.in:3: this block should have 2 lines"),
         (pair("1\n2\n3\n4\n", blocks), "0.out:1: the input has 2 blocks and the output 1"),
         (pair(">>> 1\n1\n\n>>> 2\n<DEFINITION>\n", ""), "0.in:5: `<DEFINITION>` is never closed"),
@@ -58,6 +61,25 @@ fn an_unknown_setting_or_flag_is_a_warning() {
     let warnings: Vec<_> =
         prepared.warnings().iter().map(|warning| (warning.line, &warning.message[..])).collect();
     assert_eq!(warnings, [(Some(1), "unknown flag `+ELLIPSIS`"), (Some(3), "unknown setting `colour: red`")]);
+}
+
+#[test]
+fn translations_that_feed_each_other_stop_growing() {
+    let rules = "<fixed from=\"a\" to=\"aa\" />\n<regex from=\"a\" to=\"aa\" />\n".repeat(40);
+    let case = pair(">>> len('a')\n4096\n", &format!("---\n<LANGUAGE code=\"nl\">\n{rules}</LANGUAGE>"));
+    assert_all([Case { submission: "aa = 1".into(), status: "correct".into(), ..case }]);
+}
+
+#[test]
+fn a_working_folder_that_fills_the_sandbox_is_refused() {
+    let with_size = |size| {
+        let mut case = pair(">>> open('data').seek(0, 2) >> 20\n120\n", "");
+        case.files.insert("workdir/data".into(), "x".repeat(size));
+        case
+    };
+    assert_all([Case { status: "correct".into(), ..with_size(120 << 20) }]);
+    let error = with_size((120 << 20) + 1).prepare().err().unwrap().to_string();
+    assert!(error.contains("workdir: this folder holds more than 120 MiB"), "{error}");
 }
 
 #[test]

@@ -11,8 +11,8 @@ use rustix::fs::{
 use rustix::io::{Errno, Result as Raw};
 
 use crate::error::{Error, Result, Step};
+use crate::spec::MAX_LISTED;
 
-const MAX_LISTED: usize = 4096;
 const MAX_LISTED_BYTES: usize = 1 << 20;
 /// Ends the clearing of a folder that a running program keeps filling.
 const MAX_REMOVAL_STEPS: usize = 4 * super::root::MAX_FILES;

@@ -157,7 +157,10 @@ impl Runtime for Gcc {
         let alone = sandbox.run(&compilers.check_only, format!("#include \"{name}\"\n").as_bytes())?;
         Ok(match alone.end {
             Err(breach) => Loaded::Exhausted(breach),
-            Ok(Exit::Code(0)) => Loaded::Mismatch(messages::errors(&output, &name)),
+            Ok(Exit::Code(0)) => {
+                diagnostics::check_oracles(&messages::findings(&output, &name), job)?;
+                Loaded::Mismatch(messages::errors(&output, &name))
+            }
             Ok(_) => {
                 let mut problems = messages::errors(&String::from_utf8_lossy(&alone.stderr), &name);
                 for problem in problems.iter_mut().filter(|it| it.message.ends_with("at end of input")) {

@@ -154,6 +154,7 @@ impl Runtime for CSharp {
             Err(breach) => return Ok(Loaded::Exhausted(breach)),
         };
         if answer.report.traces.is_none() {
+            diagnostics::check_oracles(&answer.report.findings, job)?;
             let failure = diagnostics::failure(&answer.report.findings, &name);
             let other = syntax::with_open_lists(&tests).filter(|_| matches!(failure, Loaded::Mismatch(_)));
             match other.map(|tests| self.compile(job, &tests)).transpose()? {

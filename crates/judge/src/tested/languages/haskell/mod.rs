@@ -145,6 +145,7 @@ impl Runtime for Haskell {
         };
         let findings = findings(&compiled.messages);
         if !compiled.succeeded {
+            diagnostics::check_oracles(&findings, job)?;
             return Ok(match diagnostics::failure(&findings, &name) {
                 Loaded::Mismatch(problems) if problems.is_empty() => {
                     Loaded::Rejected(vec![Problem { message: compiled.messages, ..Problem::default() }])

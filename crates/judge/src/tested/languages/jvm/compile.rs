@@ -10,12 +10,12 @@ use selloi_sandbox::{Breach, File, Mount};
 use super::Dialect;
 use super::tests_code::{CLASS_PREFIX, Written};
 use super::tool::{Answer, Built, Found, Tool, jar_path};
+use crate::Result;
 use crate::runner::Problem;
 use crate::site::{Site, file};
 use crate::tested::compile_server::{CompileServers, IN, Request};
 use crate::tested::diagnostics::{self, Finding};
 use crate::tested::language::{Job, Loaded};
-use crate::{Error, Result};
 
 /// Syntax errors hide errors of type, so the tests' code may need amending twice.
 const MAX_AMENDMENTS: usize = 2;
@@ -70,15 +70,7 @@ impl Compiler {
                 let warnings = diagnostics::warnings(&findings, &submission);
                 return Ok(Ok(Compiled { classes: answer.files, entries: tests.entries, warnings }));
             }
-            let in_oracle =
-                |error: &&&Found| job.script.oracle_files.iter().any(|o| o.path == name_of(error));
-            if let Some(error) = errors.iter().filter(in_oracle).find(|error| error.rule == "syntax") {
-                let place = format!("{}:{}", name_of(error).display(), error.line.unwrap_or(1));
-                return Err(Error::Unsupported(format!(
-                    "an oracle does not compile: {place}: {}",
-                    error.message
-                )));
-            }
+            diagnostics::check_oracles(&findings, job)?;
             let failure = diagnostics::failure(&findings, &submission);
             amendments += 1;
             if matches!(failure, Loaded::Rejected(_))
@@ -154,6 +146,7 @@ fn finding(found: &Found) -> Finding {
     Finding {
         file: name_of(found).to_string_lossy().into(),
         is_error: found.severity == Severity::Error,
+        is_syntax: found.rule == "syntax",
         problem: Problem { message: message.join("\n"), line: found.line, column: found.column },
     }
 }

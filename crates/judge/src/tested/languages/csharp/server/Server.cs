@@ -103,6 +103,7 @@ static class Server
         {
             ["file"] = place.Path ?? "",
             ["is_error"] = found.Severity == DiagnosticSeverity.Error,
+            ["is_syntax"] = found.Location.SourceTree?.GetDiagnostics().Any(other => other.Id == found.Id) == true,
             ["problem"] = new Fields
             {
                 ["message"] = $"{found.GetMessage(CultureInfo.InvariantCulture)} ({found.Id})",

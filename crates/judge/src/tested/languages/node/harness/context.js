@@ -67,7 +67,7 @@ class Context {
       if (typeof module[name] === "function") return module;
       throw new TypeError(`the oracle does not export a function ${name}`);
     } catch (error) {
-      this.outcome.value_check = this.outcome.exception_check = { crash: inspect(error) };
+      this.outcome.value_check = this.outcome.exception_check = { crash: inspect(error), unusable: true };
       throw error;
     }
   }

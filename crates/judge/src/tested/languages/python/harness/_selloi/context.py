@@ -94,10 +94,16 @@ class Context:
         return report
 
     def _ask(self, *oracle: str, actual: object) -> dict[str, object]:
-        from .checks import answer
+        from .checks import answer, crash
 
-        module, function, arguments = oracle
-        return answer(lambda: getattr(__import__(module), function)(actual, *eval(f"[{arguments}]", self.scope)))
+        module, name, arguments = oracle
+        try:
+            function = vars(__import__(module))[name]
+        except (SyntaxError, ModuleNotFoundError, KeyError):
+            return crash(ours=True) | {"unusable": True}
+        except Exception:
+            return crash(ours=True)  # It may import a name that the submission lacks.
+        return answer(lambda: function(actual, *eval(f"[{arguments}]", self.scope)))
 
     def _provided(self, source: str) -> str:
         for name, statement in PROVIDED.items():
