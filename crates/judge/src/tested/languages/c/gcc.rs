@@ -1,8 +1,9 @@
 //! What C and C++ share: one run of GCC, started ahead, builds the submission and its tests as one program.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use regex::Regex;
 use selloi_sandbox::{Exit, File, Mount, Pool, Process, Program, Sandbox};
 use selloi_toolchain::Spec;
 
@@ -29,6 +30,10 @@ const EXECUTABLE: &str = "a.out";
 /// The files of an exercise's working folder that a submission can include.
 const INCLUDABLE: [&str; 8] = ["c", "cc", "cpp", "h", "hh", "hpp", "tpp", "inc"];
 
+static FEATURE_MACRO: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^[ \t]*#[ \t]*define[ \t]+_[A-Z_]+_SOURCE\b([ \t]+\w+)?").expect("the pattern is valid")
+});
+
 pub struct Dialect {
     /// As GCC's `-x` and Cppcheck's `--language` have it.
     pub name: &'static str,
@@ -54,6 +59,7 @@ pub struct Gcc {
 /// Compilers with one set of flags, each in the sandbox in which its program will run.
 struct Compilers {
     waiting: Pool<(Sandbox, Process), Error>,
+    compile: Program,
     check_only: Program,
 }
 
@@ -112,14 +118,14 @@ impl Compilers {
         link.extend(has_gold(toolchain).then_some("-fuse-ld=gold"));
         link.extend([&["-o", EXECUTABLE, "-L", &folder], dialect.libraries].concat());
         let (compile, check_only) = (compiler(&link), compiler(&["-fsyntax-only"]));
-        let mounts = [toolchain.clone(), harness];
+        let (mounts, ahead) = ([toolchain.clone(), harness], compile.clone());
         let waiting = site.pool(move |site| {
             let sandbox = site.sandbox(&mounts)?;
             sandbox.write(Path::new(BUILD), &[file("selloi_entrance", ENTRANCE)])?;
-            let process = sandbox.spawn(&compile)?;
+            let process = sandbox.spawn(&ahead)?;
             Ok((sandbox, process))
         });
-        Ok(Arc::new(Self { waiting, check_only }))
+        Ok(Arc::new(Self { waiting, compile, check_only }))
     }
 }
 
@@ -139,6 +145,13 @@ impl Runtime for Gcc {
         files.extend(job.script.oracle_files.iter().cloned());
         files.extend([file(&name, with_int_main(job.code)), file("selloi_tests", (self.dialect.tests)(job))]);
         sandbox.write(Path::new(BUILD), &files)?;
+        // These must come before the first header, which the waiting compiler has read. C++ always has them all.
+        let features: String = FEATURE_MACRO.find_iter(job.code).flat_map(|it| [it.as_str(), "\n"]).collect();
+        if !features.is_empty() && self.dialect.name == "c" {
+            sandbox.kill_all()?;
+            sandbox.write(Path::new(BUILD), &[file("selloi_entrance", features + ENTRANCE)])?;
+            process = sandbox.spawn(&compilers.compile)?;
+        }
         sandbox.limit(&COMPILER_LIMITS)?;
         let exit = match finish(&sandbox, &mut process, "#include \"selloi_tests\"\n")? {
             Ok(exit) => exit,
