@@ -5,7 +5,7 @@ import sys
 from opcode import opmap
 from types import CodeType
 
-# Modules whose only lasting state is their own attributes, and the seed of `random`.
+# Modules whose only lasting state is their own attributes, those of their classes, and the seed of `random`.
 STATELESS = frozenset(
     "__future__ abc bisect cmath collections copy dataclasses datetime enum fractions functools heapq "
     "itertools math operator random re statistics string time typing".split()
@@ -32,6 +32,7 @@ class Submission:
         self.imports: set[str] = set()
         self._scan(self.code)
         self._preloaded: dict[str, dict[str, object]] | None = None
+        self._classes: list[tuple[type, dict[str, object]]] = []
         reaching = REACHING | ((vars(sys).keys() - STREAM_USE) | STREAM_CHANGES if "sys" in self.imports else set())
         self._stays_inside = self.names.isdisjoint(reaching)
 
@@ -61,7 +62,8 @@ class Submission:
                 except Exception:
                     continue  # The submission's own import will raise it, on the right line.
                 if name in STATELESS or name == "sys":
-                    self._preloaded[name] = dict(vars(sys.modules[name]))
+                    self._preloaded[name] = attributes = dict(vars(sys.modules[name]))
+                    self._classes += [(it, dict(vars(it))) for it in attributes.values() if isinstance(it, type)]
 
     def imports_little(self) -> bool:
         """Whether it imports nothing but stateless libraries and `sys`."""
@@ -78,6 +80,13 @@ class Submission:
                 for added in current.keys() - attributes.keys():
                     del current[added]
                 current.update(attributes)
+        for kind, attributes in self._classes:
+            if vars(kind) != attributes:
+                for added in vars(kind).keys() - attributes.keys():
+                    type.__delattr__(kind, added)
+                for name, value in attributes.items():
+                    if vars(kind).get(name, self) is not value:
+                        type.__setattr__(kind, name, value)
         for name in ("random", "numpy.random"):
             if name in sys.modules:
                 sys.modules[name].seed()
