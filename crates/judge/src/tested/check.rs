@@ -111,7 +111,7 @@ impl<'a> Checker<'a> {
         let resources = Path::new(HOME).join("resources");
         runner.sandbox.write(&resources, &self.setting.evaluation).map_err(|error| no_room(error.into()))?;
         let limits = Limits { time: attempt.limits.time.max(LEAST_TIME), ..OWN_LIMITS };
-        runner.sandbox.limit(&limits)?;
+        attempt.start_clock(&runner.sandbox, &limits)?;
         // Copying the folder for every call is dear, and a function can only find it by this name.
         let mut sources = self
             .setting

@@ -58,6 +58,22 @@ fn the_network_needs_both_the_exercise_and_the_operator() {
 }
 
 #[test]
+fn a_check_function_has_the_network_where_the_submission_does() {
+    let suite =
+        "[{tab: T, testcases: [{stdin: a, stdout: {data: a, oracle: custom_check, file: check.py}}]}]";
+    let check = "import socket, evaluation_utils\n\
+                 def evaluate(_): return evaluation_utils.EvaluationResult(not socket.socket().bind(('203.0.113.2', 0)))";
+    let mut case = Case::new("python", suite, "");
+    case.files.insert("evaluation/check.py".into(), check.into());
+    let engine = Engine::start(Settings { allow_network: true, ..Settings::default() }).unwrap();
+    for (asked, status) in [(false, Status::InternalError), (true, Status::Correct)] {
+        case.evaluation.insert("network_enabled".into(), asked.into());
+        let judged = engine.judge(&case.prepare().unwrap(), &Submission::default(), &mut |_| {});
+        assert_eq!(judged.feedback.status, status);
+    }
+}
+
+#[test]
 fn filling_the_scratch_space_is_the_students_failure() {
     let suite = "- tab: T\n  testcases:\n    - {stdin: a, stdout: a}\n    - {stdin: b, stdout: b}\n";
     let code = "import os\nfor name in os.listdir(): os.remove(name)\n\
