@@ -41,7 +41,7 @@ fn marker(value: &str) -> Option<String> {
 impl Count {
     pub fn read(value: &str) -> Result<Self, &'static str> {
         match value.to_lowercase().as_str() {
-            "one" | "1" => Ok(Count::One),
+            "one" | "single" | "1" => Ok(Count::One),
             "multi" => Ok(Count::Multi),
             "first line" => Ok(Count::FirstLine),
             _ => marker(value).map(Count::EndsWith).ok_or("`one`, `multi`, `first line` or `ends with`"),

@@ -15,6 +15,9 @@ use super::text::Cursor;
 use super::translate::{Translation, UNTRANSLATED};
 use crate::tested::plan::Setting;
 
+/// Of unknown settings, in one file.
+const MAX_WARNINGS: usize = 3;
+
 pub struct Plan {
     pub setting: Setting,
     pub(super) files: Vec<TestFile>,
@@ -74,7 +77,7 @@ impl Plan {
                 blocks(&input, &output)
             };
             let (mut settings, tests) = read?;
-            warnings.extend(settings.unknown.drain(..).map(|fault| output.diagnostic(fault)));
+            warnings.extend(first_few(&mut settings.unknown).map(|fault| output.diagnostic(fault)));
             match tests {
                 Some(tests) => {
                     let title = settings.tab_name.take().unwrap_or_else(|| format!("Test {stem}"));
@@ -98,6 +101,16 @@ impl TestFile {
     pub fn translator(&self, place: Option<usize>) -> &Translation {
         place.map_or(&UNTRANSLATED, |place| &self.settings.translations[place])
     }
+}
+
+/// Output that was left in a doctest's `.out` file would otherwise give a warning for each line.
+fn first_few(faults: &mut Vec<Fault>) -> impl Iterator<Item = Fault> {
+    let count = faults.len();
+    faults.truncate(MAX_WARNINGS);
+    if let Some(last) = faults.last_mut().filter(|_| count > MAX_WARNINGS) {
+        last.message += &format!(", and {} more below", count - MAX_WARNINGS);
+    }
+    faults.drain(..)
 }
 
 type Read = Result<(Settings, Option<Tests>), Diagnostic>;

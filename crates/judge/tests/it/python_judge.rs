@@ -64,6 +64,14 @@ fn an_unknown_setting_or_flag_is_a_warning() {
 }
 
 #[test]
+fn many_unknown_settings_are_counted() {
+    let prepared =
+        pair("1\n", &format!("1\n---\nblock count: single\n{}", "a: 1\n".repeat(10))).prepare().unwrap();
+    let [_, _, last] = prepared.warnings() else { panic!("{:?}", prepared.warnings()) };
+    assert_eq!((last.line, &last.message[..]), (Some(6), "unknown setting `a: 1`, and 7 more below"));
+}
+
+#[test]
 fn translations_that_feed_each_other_stop_growing() {
     let rules = "<fixed from=\"a\" to=\"aa\" />\n<regex from=\"a\" to=\"aa\" />\n".repeat(40);
     let case = pair(">>> len('a')\n4096\n", &format!("---\n<LANGUAGE code=\"nl\">\n{rules}</LANGUAGE>"));
