@@ -104,7 +104,7 @@ struct Heading {
 fn find_heading(text: &str) -> Result<Heading, Fault> {
     let letters = |cell: &str| cell.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     let mut bytes = 0;
-    for (rows, line) in (1..=MOST_TITLE_ROWS).zip(text.split_inclusive('\n')) {
+    for (rows, line) in (1..=MOST_TITLE_ROWS + 1).zip(text.split_inclusive('\n')) {
         bytes += line.len();
         let separator =
             ['|', '\t', ';', ','].into_iter().max_by_key(|&sign| line.matches(sign).count()).unwrap_or(',');
@@ -157,6 +157,9 @@ mod tests {
         }
         let long: String = (0..=MOST_ROWS).map(|n| format!("\ns{n}")).collect();
         assert_eq!(parse(format!("username{long}").as_bytes()), Err(Fault::TooManyRows));
+        let below_titles = |rows| parse(("title\n".repeat(rows) + "username\nann").as_bytes());
+        assert_eq!(below_titles(MOST_TITLE_ROWS).unwrap().len(), 1);
+        assert_eq!(below_titles(MOST_TITLE_ROWS + 1), Err(Fault::NoKeyColumn));
     }
 
     proptest! {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use selloi_feedback::Message;
-use selloi_sandbox::{Error as SandboxError, File, Limits, MAX_LISTED, Sandbox};
+use selloi_sandbox::{Error as SandboxError, Exit, File, Limits, MAX_LISTED, Sandbox};
 use selloi_suite::{CheckFunction, Value};
 
 use super::language::Language;
@@ -13,7 +13,7 @@ use super::languages::python::{PYTHON, Python};
 use super::plan::Setting;
 use super::syntax::Writer;
 use crate::engine::Attempt;
-use crate::runner::{Checked, Runner};
+use crate::runner::{Checked, End, Runner};
 use crate::site::{HOME, OWN_LIMITS, WORKDIR, file, fits};
 use crate::{Error, Result};
 
@@ -89,7 +89,14 @@ impl<'a> Checker<'a> {
                 report.value_check.ok_or_else(|| Error::Runtime("the check gave no answer".into()))?
             }
             Err(end) => {
-                Checked { crash: Some(format!("the check ended with {end:?}")), ..Checked::default() }
+                let how = match end {
+                    End::Exit(Exit::Code(code)) => format!("it exited with code {code}"),
+                    _ => end.status().to_string(),
+                };
+                Checked {
+                    crash: Some(format!("The check function gave no answer: {how}.")),
+                    ..Checked::default()
+                }
             }
         };
         let printed = [stdout, stderr].into_iter().filter(|text| !text.is_empty());
