@@ -13,6 +13,8 @@ const STATEFUL = /^(async_hooks|cluster|console|diagnostics_channel|domain|inspe
 const UNTRACEABLE = /\bunref\b|\bimport\s*\(|\bgetBuiltinModule\b/;
 /** Ways to reach a built-in object without naming it. */
 const REFLECTIVE = /__proto__|getPrototypeOf|\.constructor|\bglobal|\beval\b|\bFunction\b/;
+/** Globals that Node loads at the first look, which for all of them would double its start. */
+const LAZY = /Stream|Performance|Crypto|Strategy|^(EventSource|FormData|Headers|MessageEvent|Request|Response|WebSocket)$/;
 
 const { ownKeys, getOwnPropertyDescriptor, defineProperty, deleteProperty, isExtensible } = Reflect;
 const { is } = Object;
@@ -27,19 +29,27 @@ class Snapshot {
     this.extensible = isExtensible(owner);
     this.keys = ownKeys(owner);
     /** @type {PropertyDescriptor[]} */
-    this.descriptors = this.keys.map((key) => ({ __proto__: null, ...getOwnPropertyDescriptor(owner, key) }));
-    this.values = this.descriptors.map((descriptor) => descriptor.value);
-    this.getters = this.descriptors.map((descriptor) => descriptor.get);
+    this.descriptors = [];
+    this.keys.forEach((key, index) => {
+      if (owner !== globalThis || !LAZY.test(String(key))) this.note(index);
+    });
+  }
+
+  /** @param {number} index */
+  note(index) {
+    const descriptor = { __proto__: null, ...getOwnPropertyDescriptor(this.owner, this.keys[index]) };
+    this.descriptors[index] ??= descriptor;
   }
 
   /** Whether it worked. Plain loops, since the methods of arrays may not be restored yet. */
   restore() {
-    const { owner, keys, values, getters } = this;
+    const { owner, keys, descriptors } = this;
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index];
-      const getter = getters[index];
-      const same = getter ? getOwnPropertyDescriptor(owner, key)?.get === getter : is(owner[key], values[index]);
-      if (!same && !defineProperty(owner, key, this.descriptors[index])) return false;
+      const was = descriptors[index];
+      if (!was) continue;
+      const same = was.get ? getOwnPropertyDescriptor(owner, key)?.get === was.get : is(owner[key], was.value);
+      if (!same && !defineProperty(owner, key, was)) return false;
     }
     const present = ownKeys(owner);
     for (let index = 0; present.length !== keys.length && index < present.length; index++) {
@@ -85,7 +95,7 @@ function surroundings() {
 function remember() {
   // Getters are left alone, since they load code.
   for (const name of Object.getOwnPropertyNames(globalThis)) {
-    named.set(name, getOwnPropertyDescriptor(globalThis, name)?.value);
+    if (!LAZY.test(name)) named.set(name, getOwnPropertyDescriptor(globalThis, name)?.value);
   }
   named.set("Buffer", Buffer).set("process", process).set("env", process.env);
   [...named.values(), ...USUAL.map((name) => require(name))].forEach(snapshotsOf);
@@ -121,6 +131,12 @@ function inspectSource(source) {
   lasting ||= UNTRACEABLE.test(source);
   const reachesAll = REFLECTIVE.test(source);
   for (const [name, shared] of named) if (reachesAll || source.includes(name)) watch(shared);
+  const [globals] = snapshotsOf(globalThis);
+  globals.keys.forEach((key, index) => {
+    if (typeof key !== "string" || !LAZY.test(key) || !source.includes(key)) return;
+    globals.note(index);
+    watch(globals.descriptors[index].value);
+  });
 }
 
 module.exports = { remember, inspectSource };
