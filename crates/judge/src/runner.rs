@@ -15,7 +15,7 @@ use crate::{Error, Result};
 const FIELD_END: u8 = 0x1f;
 const COMMAND_END: u8 = 0x1e;
 /// The most that one restart gets free, since the student's files may have a part in it.
-const MAX_REFUND: Duration = Duration::from_secs(1);
+const MAX_UNBILLED: Duration = Duration::from_secs(1);
 
 /// One line from a harness. It comes from the student's process, so nothing in it is a verdict,
 /// except where a suite asks for an oracle in that process.
@@ -134,20 +134,17 @@ impl Runner {
         if self.process.is_some() {
             self.sandbox.kill_all()?;
         }
-        let before = (self.readies > 0).then(|| self.sandbox.usage().time);
-        let mut process = self.sandbox.spawn(&self.program)?;
-        process.send(&self.greeting);
-        (self.process, self.unread, self.alive) = (Some(process), None, true);
-        for _ in 0..self.readies {
-            let reply = self.event()?;
-            if !matches!(reply, Ok(Report { ready: true, .. })) {
-                self.unread = Some(reply);
-                return Ok(());
-            }
-        }
-        if let Some(before) = before {
-            self.sandbox.refund(self.sandbox.usage().time.saturating_sub(before).min(MAX_REFUND));
-        }
+        let start = || -> Result<_> {
+            let mut process = self.sandbox.spawn(&self.program)?;
+            process.send(&self.greeting);
+            let mut replies = (0..self.readies).map(|_| receive(&self.sandbox, &mut process));
+            let other = replies.find(|reply| !matches!(reply, Ok(Ok(Report { ready: true, .. }))));
+            Ok((other.transpose()?, process))
+        };
+        // A harness that says nothing at its start is the student's own program.
+        let (unread, process) =
+            if self.readies > 0 { self.sandbox.unbilled(MAX_UNBILLED, start) } else { start() }?;
+        (self.process, self.unread, self.alive) = (Some(process), unread, true);
         Ok(())
     }
 
@@ -203,20 +200,21 @@ impl Runner {
     }
 
     fn event(&mut self) -> Result<Reply> {
-        if let Some(reply) = self.unread.take() {
-            return Ok(reply);
-        }
-        let end = match self.sandbox.wait(self.process.as_mut().ok_or_else(not_started)?)? {
-            Event::Report(line) => match serde_json::from_str(&String::from_utf8_lossy(&line)) {
-                Ok(report) => return Ok(Ok(report)),
-                Err(_) => End::Garbled,
-            },
-            Event::Exited(exit) => End::Exit(exit),
-            Event::Breach(breach) => End::Breach(breach),
-        };
-        self.alive = false;
-        Ok(Err(end))
+        let process = self.process.as_mut().ok_or_else(not_started)?;
+        let reply = self.unread.take().map_or_else(|| receive(&self.sandbox, process), Ok)?;
+        self.alive &= reply.is_ok();
+        Ok(reply)
     }
+}
+
+fn receive(sandbox: &Sandbox, process: &mut Process) -> Result<Reply> {
+    Ok(match sandbox.wait(process)? {
+        Event::Report(line) => {
+            serde_json::from_str(&String::from_utf8_lossy(&line)).map_err(|_| End::Garbled)
+        }
+        Event::Exited(exit) => Err(End::Exit(exit)),
+        Event::Breach(breach) => Err(End::Breach(breach)),
+    })
 }
 
 fn not_started() -> Error {

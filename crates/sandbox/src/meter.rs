@@ -36,6 +36,8 @@ struct Period {
     memory_before: u64,
     asleep: Duration,
     refunded: Duration,
+    /// Added to the limit, for what is about to be refunded.
+    grace: Duration,
     waited: Duration,
     since_tick: Duration,
     long: bool,
@@ -94,6 +96,10 @@ impl Meter {
         self.period.refunded += time;
     }
 
+    pub fn set_grace(&mut self, time: Duration) {
+        self.period.grace = time;
+    }
+
     /// Ending takes locks of the whole kernel and frees memory, so it should not wait for spare time.
     pub fn hurry(&mut self) {
         self.cgroup.set_weight(Weight::Normal);
@@ -139,7 +145,8 @@ impl Meter {
         }
         let working = self.cgroup.processor_time()?.saturating_sub(period.processor_before);
         let backstop = period.time_limit.saturating_mul(BACKSTOP_FACTOR).saturating_add(BACKSTOP_GRACE);
-        period.out_of_time = period.billed(working) > period.time_limit || period.waited > backstop;
+        period.out_of_time =
+            period.billed(working) > period.time_limit + period.grace || period.waited > backstop;
         period.long = working > LONG_RUN;
         self.weigh();
         Ok(true)

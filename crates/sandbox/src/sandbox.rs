@@ -64,6 +64,16 @@ impl Sandbox {
         self.meter().refund(time);
     }
 
+    /// Keeps up to `most` of the time that `work` takes off the bill.
+    pub fn unbilled<T>(&self, most: Duration, work: impl FnOnce() -> T) -> T {
+        let before = self.usage().time;
+        self.meter().set_grace(most);
+        let outcome = work();
+        self.meter().set_grace(Duration::ZERO);
+        self.refund(self.usage().time.saturating_sub(before).min(most));
+        outcome
+    }
+
     /// The bytes that the sandbox holds now, whatever its limits.
     pub fn memory_in_use(&self) -> Result<u64> {
         self.meter().memory_in_use()

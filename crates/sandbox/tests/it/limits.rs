@@ -119,3 +119,12 @@ fn waiting_for_a_processor_is_not_billed() {
         }
     });
 }
+
+#[test]
+fn unbilled_work_may_pass_the_limit_by_its_own_allowance_only() {
+    let sandbox = limited(Limits { time: Duration::from_millis(300), ..LIMITS });
+    let end = |most, script| sandbox.unbilled(Duration::from_millis(most), || run(&sandbox, script).end);
+    assert_eq!(end(30_000, "sleep 0.5"), Ok(Exit::Code(0)));
+    assert!(sandbox.usage().time < Duration::from_millis(300), "{:?}", sandbox.usage());
+    assert_eq!(end(100, "sleep 1000"), Err(Breach::Time));
+}
