@@ -72,6 +72,12 @@ impl Sandbox {
         for (file, descriptor) in batch.iter().zip(descriptors) {
             fs::File::from(descriptor).write_all(&file.content).step_on("write", &file.path)?;
         }
+        // The init may not have closed its copies yet, nor may a child that this process is starting.
+        let programs = batch.iter().filter(|file| file.executable);
+        let programs: Vec<_> = programs.map(|file| folder.join(&file.path).into()).collect();
+        if !programs.is_empty() {
+            self.call::<()>(&Request::Settle(programs), &[])?;
+        }
         Ok(())
     }
 }

@@ -51,6 +51,8 @@ pub enum Request {
     Kill(Option<i32>),
     /// Answered by a descriptor for each new file. The flag makes a file executable.
     Create { folder: PathBuf, clear: bool, files: Vec<(OsString, bool)> },
+    /// Answered when nothing has these files open for writing any more.
+    Settle(Vec<OsString>),
     /// Answered by a descriptor, if that is a regular file.
     Open(OsString),
     /// Answered by the relative paths of the regular files below.

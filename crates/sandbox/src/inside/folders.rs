@@ -1,21 +1,24 @@
 //! An init's work on files. No link is followed; and if one were, it would lead nowhere but the sandbox.
 
 use std::ffi::{CString, OsStr, OsString};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
 use rustix::fs::{
     AtFlags, CWD, Dir, FileType, Mode, OFlags, ResolveFlags, fchmod, fstat, mkdirat, openat2, unlinkat,
 };
 use rustix::io::{Errno, Result as Raw};
 
-use crate::error::{Error, Result, Step};
+use crate::error::{Error, Result, Step, checked};
 use crate::spec::MAX_LISTED;
 
 const MAX_LISTED_BYTES: usize = 1 << 20;
 /// Ends the clearing of a folder that a running program keeps filling.
 const MAX_REMOVAL_STEPS: usize = 4 * super::root::MAX_FILES;
+const WRITER_WAIT: Duration = Duration::from_micros(200);
+const MAX_WRITER_WAITS: usize = 50_000;
 const OPEN_MODE: Mode = Mode::from_raw_mode(0o755);
 
 pub fn create(path: &Path, clear: bool, files: &[(OsString, bool)]) -> Result<Vec<OwnedFd>> {
@@ -39,6 +42,19 @@ pub fn open(path: &Path) -> Option<OwnedFd> {
     // What a file of /proc says depends on who reads it, and the reader would be the supervisor.
     let is_stored = rustix::fs::fstatfs(&file).ok()?.f_type != rustix::fs::PROC_SUPER_MAGIC;
     (is_regular && is_stored).then_some(file)
+}
+
+/// The kernel refuses to run a file that is open for writing, and refuses a lease on it as well.
+pub fn await_writers(path: &Path) {
+    let Some(file) = open(path) else { return };
+    for _ in 0..MAX_WRITER_WAITS {
+        // SAFETY: the descriptor is open, and this command takes a plain number. The lease ends with it.
+        let leased = checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETLEASE, libc::F_RDLCK) });
+        if !leased.is_err_and(|error| error.raw_os_error() == Some(libc::EAGAIN)) {
+            return;
+        }
+        std::thread::sleep(WRITER_WAIT);
+    }
 }
 
 pub fn list(top: &Path) -> Result<Vec<OsString>> {

@@ -46,6 +46,10 @@ fn serve(channel: &Channel, programs: &mut Programs) -> Result<()> {
         Request::Create { folder, clear, files } => {
             channel.answer(folders::create(&folder, clear, &files).map(|files| ((), files)))
         }
+        Request::Settle(paths) => {
+            paths.iter().for_each(|path| folders::await_writers(Path::new(path)));
+            channel.answer(Ok(((), Vec::new())))
+        }
         Request::Open(path) => channel.answer(Ok(((), Vec::from_iter(folders::open(Path::new(&path)))))),
         Request::Network => channel.answer(network::open_gateway().map(|sockets| ((), sockets))),
         Request::List(folder) => channel.answer(folders::list(&folder).map(|names| (names, Vec::new()))),

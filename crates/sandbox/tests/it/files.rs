@@ -4,9 +4,9 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use selloi_sandbox::{Error, Exit, File, Mount, Spec, WORKDIR};
+use selloi_sandbox::{Error, Event, Exit, File, Mount, Spec, WORKDIR};
 
-use crate::{open_folder, printed, run, sandbox, sandbox_with};
+use crate::{open_folder, printed, run, sandbox, sandbox_with, shell};
 
 fn file(path: &str, content: &str) -> File {
     File { path: path.into(), content: content.as_bytes().into(), executable: content.starts_with("#!") }
@@ -127,4 +127,24 @@ fn an_image_is_the_root_with_a_writable_copy_of_its_home() {
     assert_eq!(run(&sandbox, "touch /etc/release").end, Ok(Exit::Code(1)));
     assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 0);
     assert_eq!(fs::read_dir(image.path().join("home/runner/.tools")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_file_can_be_run_as_soon_as_it_is_written() {
+    let write_and_run = || {
+        let sandbox = sandbox();
+        let mut harness = sandbox.spawn(&shell("while read -u 3; do ./run; echo $? >&4; done")).unwrap();
+        for _ in 0..200 {
+            sandbox.replace(workdir(), &[file("run", "#!/bin/true")]).unwrap();
+            harness.send(b"\n");
+            assert_eq!(sandbox.wait(&mut harness).unwrap(), Event::Report(b"0".into()));
+        }
+    };
+    std::thread::scope(|scope| {
+        let writers = [(); 4].map(|()| scope.spawn(write_and_run));
+        // A child of ours holds all of our descriptors until it starts its own program.
+        while !writers.iter().all(|writer| writer.is_finished()) {
+            assert!(std::process::Command::new("true").status().unwrap().success());
+        }
+    });
 }
