@@ -7,6 +7,12 @@ fn in_language(language: &str) {
     let cases = ["tested", "limits"].into_iter().flat_map(Case::load);
     let own = cases.filter(|case| case.language == language);
     assert_all(own.chain(shared_cases(language)).chain([round_trip(language)]));
+    // Races show only when submissions compete for the processors.
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_all((0..2).flat_map(|_| shared_cases(language))));
+        }
+    });
 }
 
 #[test]
