@@ -31,11 +31,17 @@ pub(crate) enum Notice {
 /// What is known of one submission without asking the database.
 #[derive(Default)]
 pub(crate) struct Live {
-    /// Counts the notices about it.
-    pub notices: u64,
+    /// Counts the notices about it. Who waits for this alone is not woken by each command.
+    pub notices: watch::Sender<u64>,
     /// The run in this process, and its commands so far.
     pub run: Option<i64>,
     pub commands: Vec<Command>,
+}
+
+impl Live {
+    fn notice(&mut self) {
+        self.notices.send_modify(|count| *count += 1);
+    }
 }
 
 pub(crate) struct Hub {
@@ -64,7 +70,7 @@ impl Hub {
             }
             Notice::Feedback(submission_id) => {
                 if let Some(channel) = self.channels().get(&submission_id) {
-                    channel.send_modify(|live| live.notices += 1);
+                    channel.send_modify(Live::notice);
                 }
             }
         }
@@ -72,7 +78,7 @@ impl Hub {
 
     pub fn wake_all(&self) {
         self.deliver(Notice::Work);
-        self.channels().values().for_each(|channel| channel.send_modify(|live| live.notices += 1));
+        self.channels().values().for_each(|channel| channel.send_modify(Live::notice));
     }
 
     pub fn join(self: &Arc<Self>, submission_id: i64) -> Channel {
@@ -131,7 +137,8 @@ impl Drop for Reporter {
     fn drop(&mut self) {
         self.channel.live().send_modify(|live| {
             if live.run == Some(self.run) {
-                *live = Live { notices: live.notices + 1, ..Live::default() };
+                (live.run, live.commands) = (None, Vec::new());
+                live.notice();
             }
         });
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use selloi_feedback::{Annotation, Command};
 use tokio::sync::watch;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use crate::group_commit::{Change, Group};
 use crate::hub::{Channel, Live, Notice, Reporter};
@@ -15,6 +15,8 @@ use crate::{Judgement, Result, Store, Time};
 const SAFETY_NET: Duration = Duration::from_secs(2);
 /// Feedback goes to other processes at most this often. The verdict never waits for it.
 const SHARING_INTERVAL: Duration = Duration::from_millis(30);
+/// After this many commands, a stream takes the rest of its run in batches, at that same interval.
+const UNBATCHED: usize = 500;
 
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -43,6 +45,7 @@ pub struct Watch {
     notices_read: Option<u64>,
     run: Option<i64>,
     position: usize,
+    next_batch: Instant,
     stage: Stage,
     ready: VecDeque<Event>,
 }
@@ -58,6 +61,7 @@ impl Store {
             notices_read: None,
             run: None,
             position: 0,
+            next_batch: Instant::now(),
             stage: Stage::Judging,
             ready: VecDeque::new(),
         }
@@ -66,16 +70,16 @@ impl Store {
     /// Returns true once the submission has a verdict (or does not exist), or false after `patience`.
     pub async fn await_verdict(&self, submission_id: i64, patience: Duration) -> Result<bool> {
         let channel = self.hub.join(submission_id);
-        let mut live = channel.live().subscribe();
+        let mut notices = channel.live().borrow().notices.subscribe();
         let wait = async {
             loop {
-                let read = live.borrow_and_update().notices;
+                notices.mark_unchanged();
                 let waiting =
                     sqlx::query("SELECT id FROM submissions WHERE id = $1 AND judgement_id IS NULL");
                 if waiting.bind(submission_id).fetch_optional(&self.readers).await?.is_none() {
                     return Ok(true);
                 }
-                let _ = timeout(SAFETY_NET, live.wait_for(|live| live.notices != read)).await;
+                let _ = timeout(SAFETY_NET, notices.changed()).await;
             }
         };
         timeout(patience, wait).await.unwrap_or(Ok(false))
@@ -115,7 +119,8 @@ impl Watch {
             if let Some(event) = self.ready.pop_front() {
                 return Ok(Some(event));
             }
-            let notices = self.live.borrow_and_update().notices;
+            self.await_batch().await;
+            let notices = *self.live.borrow_and_update().notices.borrow();
             match self.stage {
                 Stage::Ended => return Ok(None),
                 _ if self.notices_read != Some(notices) => {
@@ -129,6 +134,16 @@ impl Watch {
             if self.ready.is_empty() && timeout(SAFETY_NET, self.live.changed()).await.is_err() {
                 self.notices_read = None;
             }
+        }
+    }
+
+    /// An event for each of thousands of quick tests would take the processor from the run itself.
+    /// A notice, such as that of the verdict, ends the wait.
+    async fn await_batch(&self) {
+        if matches!(self.stage, Stage::Judging) && self.position > UNBATCHED {
+            let mut notices = self.live.borrow().notices.subscribe();
+            let unread = notices.wait_for(|count| Some(*count) != self.notices_read);
+            let _ = timeout_at(self.next_batch, unread).await;
         }
     }
 
@@ -196,7 +211,7 @@ impl Watch {
         let new =
             self.position.checked_sub(position).and_then(|seen| commands.get(seen..)).unwrap_or_default();
         if !new.is_empty() {
-            self.position += new.len();
+            (self.position, self.next_batch) = (self.position + new.len(), Instant::now() + SHARING_INTERVAL);
             self.ready.push_back(Event::Commands(new.to_vec()));
         }
     }
