@@ -2,6 +2,9 @@ use selloi_suite::{Data, Kind, Value, python_float};
 
 use crate::tested::syntax::{Syntax, Writer, quoted};
 
+/// From this length, a list of numbers is read as JSON, which is many times as fast as compiling it.
+const LONG_LIST: usize = 100;
+
 pub struct PythonSyntax;
 
 impl Syntax for PythonSyntax {
@@ -21,6 +24,12 @@ impl Syntax for PythonSyntax {
             (Data::Items(items), Kind::Tuple) => format!("({})", writer.items(items)),
             (Data::Items(items), Kind::Set) if items.is_empty() => "set()".into(),
             (Data::Items(items), Kind::Set) => format!("{{{}}}", writer.items(items)),
+            (Data::Items(_), _) if writer.namespace.is_some() && is_numbers(value) => {
+                match Writer::for_student(writer.language).value(value) {
+                    list if list.len() < LONG_LIST => list,
+                    list => format!("__import__('_selloi').values.numbers('{list}')"),
+                }
+            }
             (Data::Items(items), _) => format!("[{}]", writer.items(items)),
             (Data::Pairs(pairs), _) => {
                 format!("{{{}}}", writer.pairs(pairs, |key, value| format!("{key}: {value}")))
@@ -30,6 +39,16 @@ impl Syntax for PythonSyntax {
 
     fn comment(&self, text: &str) -> String {
         format!("# {text}")
+    }
+}
+
+/// Whether it is a number, or lists of them, that Python and JSON write alike.
+fn is_numbers(value: &Value) -> bool {
+    match (&value.data, value.kind) {
+        (_, Kind::Tuple | Kind::Set | Kind::FixedPrecision) => false,
+        (Data::Items(items), _) => items.iter().all(|item| item.as_value().is_some_and(is_numbers)),
+        (Data::Real(number), _) => number.is_finite(),
+        (data, _) => matches!(data, Data::Integer(_)),
     }
 }
 

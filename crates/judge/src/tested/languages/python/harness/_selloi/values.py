@@ -1,9 +1,25 @@
 """Results and exceptions, in the forms that reports have."""
 
 import sys
+from _json import make_scanner
 
 MAX_DEPTH = 200
+# More integers than this are quicker to encode all at once.
+FEW = 3
 COLLECTIONS = ((list, "list"), (tuple, "tuple"), (set, "set"))
+
+
+class _Numbers:
+    """The settings of the scanner behind `json`, a module that is slow to import."""
+
+    strict = True
+    object_hook = object_pairs_hook = parse_constant = None
+    parse_int, parse_float = int, float
+
+
+def numbers(text: str) -> object:
+    """Return the lists of numbers that a test has written out."""
+    return make_scanner(_Numbers)(text, 0)[0]  # type: ignore[arg-type]
 
 
 def encode(value: object) -> list[str]:
@@ -17,7 +33,11 @@ def encode(value: object) -> list[str]:
             return ["unknown", "<nested too deeply>"]
         kind, content, parts = _describe(value)
         words += kind, content
-        if parts:
+        if len(parts) > FEW and depth < MAX_DEPTH and set(map(type, parts)) == {int}:
+            flat = ["bigint"] * (2 * len(parts))
+            flat[1::2] = map(repr, parts)
+            words += flat
+        elif parts:
             pending += [(part, depth + 1) for part in reversed(parts)]
     return words
 

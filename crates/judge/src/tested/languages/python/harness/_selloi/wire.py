@@ -37,5 +37,5 @@ def _json(value: object) -> str:
     if isinstance(value, dict):
         return "{" + ",".join([f'"{key}":{_json(item)}' for key, item in value.items()]) + "}"
     if isinstance(value, (list, tuple)):
-        return "[" + ",".join(map(_json, value)) + "]"
+        return "[" + ",".join(map(encode_basestring if set(map(type, value)) == {str} else _json, value)) + "]"
     return "null" if value is None else str(value).lower()
