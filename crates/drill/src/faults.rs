@@ -17,6 +17,9 @@ use crate::school::{RIGHT, School};
 use crate::students::{Acknowledged, Tally, student};
 
 const STUDENTS: usize = 8;
+/// These use up the room in the database's own files. One alone could reach the limit on waiting
+/// hand-ins first, and would then never hear of the disk.
+const BULKY_STUDENTS: usize = 30;
 /// Each fault comes once in about this many hand-ins.
 const ROUND: usize = 500;
 const LONGER_THAN_A_LEASE: Duration = Duration::from_millis(2600);
@@ -38,7 +41,7 @@ struct Saboteur<'a> {
     disk: &'a SmallDisk,
     /// Between the students and the web nodes.
     relays: Vec<Relay>,
-    bulky_student: Client,
+    bulky_students: Vec<Client>,
     bulky: Vec<Acknowledged>,
     random: fastrand::Rng,
 }
@@ -48,10 +51,10 @@ pub fn faults(selloi: &Path, database: Database, hand_ins: usize, seed: u64) -> 
     let disk = SmallDisk::mount(if database == Database::Sqlite { 64 } else { 192 });
     let school = School::open(selloi, database, Some(disk.path()));
     let relays: Vec<Relay> = school.webs.iter().map(|web| Relay::to(web.port)).collect();
-    let (mut clients, exercise_id) = (school.enrol(STUDENTS + 1), school.exercise_id);
+    let (mut clients, exercise_id) = (school.enrol(STUDENTS + BULKY_STUDENTS), school.exercise_id);
     // An open connection of ours would spare SQLite its recovery after a kill.
     block_on(school.store.close());
-    let bulky_student = clients.pop().expect("one more than the others");
+    let bulky_students = clients.split_off(STUDENTS);
     let tally = Arc::new(Tally::default());
     let start = |(client, number): (Client, u64)| {
         let way =
@@ -67,7 +70,7 @@ pub fn faults(selloi: &Path, database: Database, hand_ins: usize, seed: u64) -> 
 
     let mut random = fastrand::Rng::with_seed(seed);
     let plan = plan(database, hand_ins.div_ceil(ROUND), &mut random);
-    let mut saboteur = Saboteur { school, disk: &disk, relays, bulky_student, bulky: Vec::new(), random };
+    let mut saboteur = Saboteur { school, disk: &disk, relays, bulky_students, bulky: Vec::new(), random };
     let mut await_hand_ins = |count: usize| {
         // Also let each student get going again after the previous fault.
         let count = count.max(tally.acknowledged.load(Relaxed) + STUDENTS);
@@ -145,7 +148,8 @@ impl Saboteur<'_> {
             let padding: String =
                 std::iter::repeat_with(|| self.random.alphanumeric()).take(60_000).collect();
             let code = format!("{RIGHT}# {padding}\n");
-            match block_on(self.bulky_student.hand_in(self.school.exercise_id, &code)) {
+            let student = self.random.choice(&self.bulky_students).expect("a student");
+            match block_on(student.hand_in(self.school.exercise_id, &code)) {
                 Ok(id) => self.bulky.push(Acknowledged { id, code, status: "correct" }),
                 Err(refusal) if refusal.contains("rate limited") => {}
                 Err(_) => return Some(()),
