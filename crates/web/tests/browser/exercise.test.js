@@ -197,7 +197,8 @@ test("the insides of many tests are fetched when they are opened", async () => {
 });
 
 test("a long tab opens at its first failure, and the rest comes in parts", async () => {
-  const slips = "import time\ndef double(n):\n    time.sleep(3 * (n == 899))\n    return 2 * n + (n == 450)\n";
+  const slips =
+    "import time\ndef double(n):\n    time.sleep(3 * (n == 899))\n    return 2 * n + (n == 450)\n";
   await type(page, slips);
   await page.keyboard.press("Control+Enter");
   await page.getByText("Tests so far: 899").waitFor();
