@@ -1,15 +1,17 @@
 //! A real server under hostile submissions and under load.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use selloi_testbed::{Client, Signal, block_on, eventually};
+use selloi_testbed::{Client, Relay, Signal, block_on, eventually};
 use serde_json::{Value, json};
 
 use crate::server::{RIGHT, Server, write_course};
 
 const STUDENTS: usize = 4;
+const SLOTS: usize = 2;
 
 /// What runs before the right solution, and the verdict.
 const MISCHIEF: [(&str, &str); 10] = [
@@ -38,7 +40,7 @@ fn serve(evaluation: &Value) -> (Server, tempfile::TempDir) {
     let mut config: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
     config["evaluation"].as_object_mut().unwrap().extend(evaluation.as_object().unwrap().clone());
     fs::write(file, config.to_string()).unwrap();
-    (Server::start(&[&course, "--max-waiting-per-user", "40"]), folder)
+    (Server::start(&[&course, "--max-waiting-per-user", "40", "--slots", &SLOTS.to_string()]), folder)
 }
 
 fn student(server: &Server, name: &str) -> (Client, i64) {
@@ -91,8 +93,15 @@ fn the_full_soak_leaves_nothing_behind() {
 
 fn soak(submissions: usize) -> (Census, Census) {
     let (server, _course) = serve(&json!({ "time_limit": 0.3, "memory_limit": 30_000_000 }));
-    let students: Vec<_> =
-        (0..STUDENTS).map(|number| student(&server, &format!("student{number}"))).collect();
+    // The clients keep any number of idle connections, so those are cut before each count.
+    let relay = Relay::to(server.node.port);
+    let enrol = |number| {
+        let client = server.user(&format!("student{number}"), "student");
+        let client = Client { url: format!("http://127.0.0.1:{}", relay.port), ..client };
+        let exercise = block_on(client.exercise("double")).unwrap();
+        (client, exercise)
+    };
+    let students: Vec<_> = (0..STUDENTS).map(enrol).collect();
     // Those that run into a limit take longest, so they are one in seven.
     let quick = MISCHIEF.iter().filter(|(_, status)| !status.contains("limit"));
     let mix: &Vec<_> = &MISCHIEF.iter().chain(quick.cycle().take(18)).collect();
@@ -110,11 +119,16 @@ fn soak(submissions: usize) -> (Census, Census) {
                 });
             }
         });
+        relay.cut();
     };
-    // Fills the pools, the caches and the database's connections.
-    hand_in((submissions / 25).max(STUDENTS * mix.len()));
+    // Fills the pools, the caches and the database's connections. A linter is added only when all are busy.
     let pid = server.node.process.id();
-    let before = Census::settled(pid);
+    let before = eventually("a linter for each slot", || {
+        hand_in((submissions / 25).max(STUDENTS * mix.len()));
+        let census = Census::settled(pid);
+        let linters = family(pid).into_iter().filter(|&member| about(member, "comm") == "ruff\n");
+        (linters.count() == SLOTS).then_some(census)
+    });
     hand_in(submissions);
     let after = Census::settled(pid);
     println!("before: {before:?}\nafter:  {after:?}");
@@ -133,7 +147,8 @@ struct Census {
 #[derive(Debug, PartialEq)]
 struct Counts {
     processes: usize,
-    descriptors: usize,
+    /// By what they lead to, without its numbers.
+    descriptors: BTreeMap<String, usize>,
     mounts: usize,
     cgroups: usize,
     scratch_bytes: u64,
@@ -160,11 +175,18 @@ impl Counts {
     fn take(server: u32) -> Self {
         let (family, cgroups) = (family(server), cgroups(server));
         let named = |name| family.iter().copied().filter(move |&member| about(member, "comm").trim() == name);
-        let descriptors = |pid| fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count();
+        let mut descriptors = BTreeMap::new();
+        for entry in
+            named("selloi-launcher").chain([server]).flat_map(|pid| entries(format!("/proc/{pid}/fd")))
+        {
+            let target = fs::read_link(entry.path()).unwrap_or_default();
+            let kind = target.file_name().unwrap_or_default().to_string_lossy().replace(char::is_numeric, "");
+            *descriptors.entry(kind).or_default() += 1;
+        }
         let memory = cgroups.iter().filter_map(|folder| fs::read_to_string(folder.join("memory.stat")).ok());
         Self {
             processes: family.len(),
-            descriptors: named("selloi-launcher").chain([server]).map(descriptors).sum(),
+            descriptors,
             mounts: named("selloi-init")
                 .chain([server])
                 .map(|pid| about(pid, "mountinfo").lines().count())
